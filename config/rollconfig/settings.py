@@ -41,9 +41,18 @@ class Limits(Struct, frozen=True):
     recipients: Count
     command_burst: Count
     commands_per_second: Count
+    reactor_ms_burst: Count
+    reactor_ms_per_second: Count
+    worker_ms_burst: Count
+    worker_ms_per_second: Count
+    stored_bytes_burst: Count
+    stored_bytes_per_second: Count
+    sent_bytes_burst: Count
+    sent_bytes_per_second: Count
     queued_lines: Count
     output_bytes: Count
     login_seconds: Count
+    connections: Count
     connections_per_address: Count
     free_guesses: Count
     creations_per_hour: Count

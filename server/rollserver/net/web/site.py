@@ -1,18 +1,16 @@
 """What HTTP requests get: the page's files from memory, and the socket."""
 
-import re
 from hashlib import sha256
 from importlib.resources import files
 from io import BytesIO
 from typing import Any, NamedTuple
 
 import h11
-import msgspec
 from twisted.web import http
 from twisted.web.websocket import WebSocketResource
 
 from rollconfig import Settings
-from rollserver.commands.engine.table import COMMANDS
+from rollserver.net.web.page_settings import settings_module
 from rollserver.net.web.port import Visit
 from rollserver.net.web.sockets import SocketLink
 
@@ -30,7 +28,6 @@ _HEADERS = {
     "Cache-Control": "no-cache",
     "Connection": "close",
 }
-_TYPED_SECRET = re.compile("<(password|old|code|secret)>")
 _WRONG_ORIGIN = "This game does not know the address of this page. Its host must add it to server.web_origins."
 
 
@@ -44,27 +41,13 @@ class _File(NamedTuple):
         return cls(_TYPES[name.rpartition(".")[2]], body, f'"{sha256(body).hexdigest()[:20]}"')
 
 
-def _settings_module(settings: Settings) -> bytes:
-    """What the page must know before it sends a line."""
-    # Each command that holds a secret, and whether that secret is typed or is in the answer.
-    secret = {
-        name.lower(): bool(_TYPED_SECRET.search(each.usage))
-        for each in COMMANDS.values()
-        if each.holds_secrets
-        for name in (each.name, *each.aliases)
-    }
-    limits = settings.limits
-    known = {"lineBytes": limits.line_bytes, "importBytes": limits.import_bytes, "secretCommands": secret}
-    return b"export default " + msgspec.json.encode(known) + b";\n"
-
-
 class Site:
     """Making one reads the disk. No request does, so no path can lead outside the page."""
 
     def __init__(self, settings: Settings) -> None:
         static = (files(__package__) / "static").iterdir()
         bodies = {each.name: each.read_bytes() for each in static if each.name.rpartition(".")[2] in _TYPES}
-        bodies["settings.js"] = _settings_module(settings)
+        bodies["settings.js"] = settings_module(settings)
         self.files = {f"/{name}".encode(): _File.named(name, body) for name, body in bodies.items()}
         self.files[b"/"] = self.files.pop(b"/index.html")
 
