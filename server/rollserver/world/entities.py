@@ -56,6 +56,8 @@ class Character(Entity, frozen=True):
     muted: Sanction | None = None
     banned: Sanction | None = None
     left_at: int | None = None  # where history stood when their last connection ended; None while they are on
+    # stretches of history that passed while they were away, until +recap shows them
+    unread: tuple[tuple[int, int], ...] = ()
     hidden: bool = False
     seen_by: frozenset[int] = frozenset()  # the players for whom a hidden NPC exists
     scene: int = 0  # the scene that an NPC expires with
