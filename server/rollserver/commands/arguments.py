@@ -1,10 +1,14 @@
 """Pieces of a command's text that several families read alike."""
 
 import re
-from collections.abc import Iterable, Sized
+from collections.abc import Callable, Iterable, Sized
+from typing import Any, TypeVar
 
 from rollserver.commands.engine.turn import Turn
 from rollserver.rules.refusal import Refusal, past_limit
+from rollserver.views.events import ascii_json
+
+T = TypeVar("T")
 
 PAGE_LENGTH = 20
 LONGEST_NOTE = 1000
@@ -23,6 +27,53 @@ def next_page(turn: Turn, page: int) -> str:
     return " ".join(
         filter(None, [f"For more type: {turn.name}{switches}", take_page(turn.text)[0], f"page {page + 1}"])
     )
+
+
+def page_bytes(turn: Turn) -> int:
+    """What a page may weigh as JSON: so little that several in a row do not pass for a client that has stalled."""
+    return turn.game.limits.output_bytes // 8
+
+
+def cut_page(
+    items: Iterable[T], page: int, most_bytes: int, weigh: Callable[[T], int], most: int | None = None
+) -> tuple[list[T], bool]:
+    """One page of the items, and whether another follows. An item that is too heavy has a page to itself, and a page
+    past the last is empty. Weigh only what the reader sees, so that no cut betrays anything."""
+    taken: list[T] = []
+    number, size = 1, 0
+    for item in items:
+        weight = weigh(item)
+        if taken and (len(taken) == most or size + weight > most_bytes):
+            if number == page:
+                return taken, True
+            taken, number, size = [], number + 1, 0
+        taken.append(item)
+        size += weight
+    return (taken if number == page else []), False
+
+
+def reply_page(
+    turn: Turn,
+    kind: str,
+    key: str,
+    entries: Iterable[T],
+    line: Callable[[T], str],
+    heading: str,
+    otherwise: str,
+    /,
+    most: int | None = None,
+    **fields: Any,
+) -> None:
+    """Replies with the page of a listing that a closing `page N` asks for. The event holds its entries under `key`,
+    and a `line` for each under the heading. Entries after that page are not read, so pass a generator."""
+    page = take_page(turn.text)[1]
+    rows = ((entry, line(entry)) for entry in entries)
+    found, has_more = cut_page(rows, page, page_bytes(turn), lambda row: len(ascii_json(row)), most)
+    lines = [text for _, text in found]
+    if has_more:
+        lines.append(next_page(turn, page))
+    text = lines_or(heading, lines, otherwise if page == 1 else f"There is no page {page}.")
+    turn.reply(kind, text, "heading", **fields, **{key: [entry for entry, _ in found]}, page=page, more=has_more)
 
 
 def whole_number(typed: str, what: str, least: int, most: int) -> int:
