@@ -1,12 +1,12 @@
 """Pieces of a command's text that several families read alike."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Sized
 from typing import Any, TypeVar
 
 from rollserver.commands.engine.turn import Turn
 from rollserver.rules.refusal import Refusal, past_limit
-from rollserver.views.events import ascii_json
 
 T = TypeVar("T")
 
@@ -32,6 +32,11 @@ def next_page(turn: Turn, page: int) -> str:
 def page_bytes(turn: Turn) -> int:
     """What a page may weigh as JSON: so little that several in a row do not pass for a client that has stalled."""
     return turn.game.limits.output_bytes // 8
+
+
+def json_weight(value: object) -> int:
+    """The bytes that plain data takes as it is sent, in ASCII."""
+    return len(json.dumps(value))
 
 
 def cut_page(
@@ -68,7 +73,7 @@ def reply_page(
     and a `line` for each under the heading. Entries after that page are not read, so pass a generator."""
     page = take_page(turn.text)[1]
     rows = ((entry, line(entry)) for entry in entries)
-    found, has_more = cut_page(rows, page, page_bytes(turn), lambda row: len(ascii_json(row)), most)
+    found, has_more = cut_page(rows, page, page_bytes(turn), json_weight, most)
     lines = [text for _, text in found]
     if has_more:
         lines.append(next_page(turn, page))
