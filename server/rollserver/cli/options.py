@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import codecs
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -16,6 +17,9 @@ PATH = click.Path(path_type=Path)
 data_option = click.option(
     "--data", type=PATH, default=Path("rollserver-data"), show_default=True, metavar="DIR", help="The game's folder."
 )
+output_option = click.option(
+    "--output", type=PATH, metavar="FILE", help="Write to this file, not to standard output, which a shell may recode."
+)
 
 
 def settings_options(command: F) -> F:
@@ -29,8 +33,16 @@ def settings_for(data: Path | None, config: Path | None, overrides: Iterable[str
     return load_settings(config or own, overrides)
 
 
-def write_out(lines: Iterable[bytes]) -> None:
-    """As bytes, so that a file is UTF-8 whatever the console's encoding."""
-    out = sys.stdout.buffer
-    out.writelines(lines)
-    out.flush()
+def write_out(lines: Iterable[bytes], output: Path | None = None, *, byte_order_mark: bool = False) -> None:
+    """Write to the file named by `--output`, or else to standard output, as bytes whatever the console's encoding.
+
+    A byte-order mark tells Excel that a file is UTF-8. Standard output never gets one, since programs read it.
+    """
+    if output is None:
+        sys.stdout.buffer.writelines(lines)
+        sys.stdout.buffer.flush()
+        return
+    with output.open("wb") as file:
+        if byte_order_mark:
+            file.write(codecs.BOM_UTF8)
+        file.writelines(lines)
