@@ -1,11 +1,14 @@
 """What only xlsx has."""
 
+import io
+import re
 import struct
+import zipfile
 from datetime import date
 
 import pytest
 
-from sheetfile_support import CAST, SHEET_XML, as_workbook, only_problem, patched, read, rows_of, values
+from sheetfile_support import CAST, SHEET_XML, as_workbook, only_problem, patched, read, rows_of, values, zipped
 
 
 @pytest.mark.parametrize("honest", [True, False])
@@ -59,3 +62,35 @@ def test_worksheets():
     assert "--worksheet" in only_problem(read(two))
     assert values(read(two, worksheet="other")) == {"Bo": {"Will": 3}}
     assert "'Other' and 'Sheet'" in only_problem(read(two, worksheet="Third"))
+
+
+def members_of(workbook):
+    with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_strict_open_xml():
+    def strict(xml):
+        xml = xml.replace(b"schemas.openxmlformats.org/spreadsheetml/2006", b"purl.oclc.org/ooxml/spreadsheetml")
+        return xml.replace(b"schemas.openxmlformats.org/officeDocument/2006", b"purl.oclc.org/ooxml/officeDocument")
+
+    members = members_of(as_workbook(rows_of("clean.csv")))
+    assert values(read(zipped({name: strict(xml) for name, xml in members.items()}))) == CAST
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_escaped_characters_and_runs_of_text(shared):
+    text = b"<r><t>Ser_x000D_\n</t></r><r><t>Al_x005F_x0041_</t></r>"
+    cell = b'<c r="A2" t="s"><v>0</v></c>' if shared else b'<c r="A2" t="inlineStr"><is>%s</is></c>' % text
+    members = members_of(patched(as_workbook([[None, "Will"], [1, 3]]), rb'<c r="A2".*?</c>', cell))
+    members[SHEET_XML] = re.sub(rb'<c r="B1".*?</c>', b'<c r="B1" t="str"><v>Will</v></c>', members[SHEET_XML])
+    kind = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    override = b'<Override PartName="/xl/sharedStrings.xml" ContentType="%s"/></Types>' % kind
+    members["[Content_Types].xml"] = members["[Content_Types].xml"].replace(b"</Types>", override)
+    members["xl/sharedStrings.xml"] = b'<sst xmlns="urn:any"><si>%s<rPh><t>sound</t></rPh></si></sst>' % text
+    assert values(read(zipped(members))) == {"Ser Al_x0041_": {"Will": 3}}
+
+
+def test_a_stray_cell_in_the_far_corner_costs_nothing():
+    data = as_workbook(rows_of("clean.csv"), lambda book: book.active.cell(1_048_576, 16_384, "x"))
+    assert values(read(data)) == CAST

@@ -1,7 +1,8 @@
 """One worksheet's XML as lines of text, each cell as a CSV saved from it would have it.
 
-openpyxl's own reader takes several times as long, and when streaming tells neither of merged cells nor of a formula
-whose result was never saved.
+The libraries each lose something that an import needs. openpyxl reads no Strict Open XML, and when streaming tells
+neither of merged cells nor of a formula whose result was never saved. calamine gives such a formula, and an error
+value, as an empty cell, which would unset a trait, and does not say that 0.42 is shown as 42%.
 """
 
 import re
@@ -12,6 +13,7 @@ from xml.parsers import expat
 
 from rollconfig import Limits
 from rollserver.rules.refusal import past_limit
+from rollserver.world.sheetfiles.package import unescape
 from rollserver.world.sheetfiles.table import Line, Spot, filled_lines
 
 _CHUNK = 1 << 16
@@ -94,7 +96,7 @@ class Worksheet:
             return self._show_number(value, self._attributes.get("s", "0"))
         if kind == "b":
             return "FALSE" if value == "0" else "TRUE"
-        return self._strings[int(value)] if kind == "s" else value
+        return self._strings[int(value)] if kind == "s" else unescape(value)
 
     def _spread_merged(self, lines: dict[int, Line], limits: Limits) -> None:
         """A number merged over several cells holds for each of them. Merged words are a title, and stay in one."""
