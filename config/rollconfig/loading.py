@@ -13,6 +13,7 @@ from rollconfig.validation import SettingsError, validate
 Table = dict[str, Any]
 _HERE = Path(__file__).parent
 _LINE_END = "\n"
+_LIST_DEPTH = 3  # the keys above an entry of a system's list, as in systems.argo.skills
 
 
 def load_settings(file: Path | None = None, overrides: Iterable[str] = ()) -> Settings:
@@ -57,7 +58,8 @@ def _read_override(override: str, current: Table) -> Table:
     before: Any = current
     for part in parts:
         before = before.get(part) if isinstance(before, dict) else None
-    value = _read_value(text.strip(), wants_text=isinstance(before, str))
+    is_removal = text.strip() == "false" and len(parts) > _LIST_DEPTH
+    value = _read_value(text.strip(), wants_text=isinstance(before, str) and not is_removal)
     for part in reversed(parts[1:]):
         value = {part: value}
     return {parts[0]: value}
@@ -74,7 +76,7 @@ def _read_value(text: str, wants_text: bool) -> Any:
 
 def _merge(table: Table, changes: Table, depth: int = 0) -> None:
     for key, value in changes.items():
-        if value is False and depth == 3 and key in table:
+        if value is False and depth >= _LIST_DEPTH and key in table and not isinstance(table[key], bool):
             del table[key]  # an entry of a system's list: [systems.argo.skills] Swords = false
         elif isinstance(value, dict) and isinstance(table.get(key), dict):
             _merge(table[key], value, depth + 1)
