@@ -28,6 +28,7 @@ Mon: +token/new scribe=read
 _SECRETS = (("invitation", "code", "INVITATION"), ("token", "secret", "TOKEN"), ("ticket", "secret", "TICKET"))
 #: What an example needs done first, where that would spoil the others.
 _FIRST = {
+    "+npc/ungive": "+npc/give Bandit1=Nim",
     "+scene/start": "+scene/end",
     "+room/remove": "+scene/end",
 }

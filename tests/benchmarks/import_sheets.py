@@ -1,4 +1,4 @@
-"""Times `rollserver import` of large casts, and how long one keeps a running game from answering.
+"""Times `rollserver import` of large casts, and how long one, or its undoing, keeps a running game from answering.
 
 python tests/benchmarks/import_sheets.py [CHARACTERS ...]
 """
@@ -35,33 +35,44 @@ def seconds_to_import(file, data, size):
     return time.perf_counter() - start
 
 
+def undo(data):
+    done = run("import", "--undo", "--data", data, timeout=600)
+    assert done.stdout.startswith("Undid"), done.stderr
+
+
+def longest_wait(player, *task):
+    """The task's result, and the longest that the player waited for an answer meanwhile."""
+    longest = 0.0
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(*task)
+        while not running.done():
+            start = time.perf_counter()
+            player.do("+system")
+            longest = max(longest, time.perf_counter() - start)
+            time.sleep(0.01)
+    return running.result(), longest
+
+
 def while_running(file, data, size):
-    """The import's time, and the longest that a player waited for an answer meanwhile."""
+    """The import's time, and a player's longest waits during it and during its undoing."""
     server = Server(data, "--set", "limits.throttle=false", "--set", "server.web=false")
     try:
-        player, longest = server.player("Ann"), 0.0
-        with ThreadPoolExecutor(1) as pool:
-            importing = pool.submit(seconds_to_import, file, data, size)
-            while not importing.done():
-                start = time.perf_counter()
-                player.do("+system")
-                longest = max(longest, time.perf_counter() - start)
-                time.sleep(0.01)
-        return importing.result(), longest
+        player = server.player("Ann")
+        return *longest_wait(player, seconds_to_import, file, data, size), longest_wait(player, undo, data)[1]
     finally:
         server.close()
 
 
 def main():
     print(f"Each character has {len(SYSTEM.config.abilities)} traits. Times include starting the program.")
-    print("characters  format  new game  running game  longest wait")
-    for size in map(int, sys.argv[1:] or (2000, 4000, 8000)):
+    print("characters  format  new game  running game  longest wait  during undo")
+    for size in map(int, sys.argv[1:] or (2000, 8000, 19_990)):
         for form in ("csv", "xlsx"):
             with TemporaryDirectory() as scratch:
                 file = cast_file(Path(scratch), size, form)
                 stopped = seconds_to_import(file, Path(scratch, "stopped"), size)
-                running, wait = while_running(file, Path(scratch, "running"), size)
-            print(f"{size:>10,}  {form:>6}  {stopped:>6.2f} s  {running:>10.2f} s  {wait:>10.2f} s")
+                running, wait, undoing = while_running(file, Path(scratch, "running"), size)
+            print(f"{size:>10,}  {form:>6}  {stopped:>6.2f} s  {running:>10.2f} s  {wait:>10.2f} s  {undoing:>9.2f} s")
 
 
 if __name__ == "__main__":

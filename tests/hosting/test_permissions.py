@@ -24,7 +24,8 @@ runner  run      +npc/add +npc/remove +npc/show +call +init/add +init/set +init/
 monitor none     +macro/add +macro/share +macro/unshare
 monitor read     +odds/ladder
 monitor run      +call/secret +call/roll +void +task/waive +mod/add +mod/lift
-monitor sheets   +approve +unapprove +skill/add +npc/give +import/data +import/preview +import/accept +import/undo
+monitor sheets   +approve +unapprove +skill/add +npc/give +npc/ungive +import/data +import/preview +import/accept
+monitor sheets   +import/undo
 monitor moderate +mute +unmute +boot +ban +unban +sanctions +invite +registration +audit +sample/remove
 owner   none     +monitor/add +monitor/remove
 """

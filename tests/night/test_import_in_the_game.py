@@ -107,7 +107,7 @@ def test_registering_a_name_before_the_import_takes_no_sheet(table, mon):
     early.refused("+sheet Brannoc NPC")
     assert "0 new NPCs, 0 changed, 2 unchanged" in accept(mon, CAST)
 
-    assert mon.do("+npc/give Brannoc NPC=Brannoc") == "Mon gives Brannoc NPC to Brannoc."
+    assert mon.do("+npc/give Brannoc NPC=Brannoc").splitlines()[0] == "Mon gives Brannoc NPC to Brannoc."
     assert values_of(early) == BRANNOC and early.last("sheet")["who"] == "Brannoc"
     accept(mon, CAST.replace("13", "14"))
     assert values_of(early)["Strength"] == 14
@@ -150,7 +150,7 @@ def test_giving_hands_over_the_name_the_sheets_and_their_history(table, mon):
     tom.do("+sheet/set/pool me=Poetry 2")
     mon.do("+approve Tom")
     accept(mon, CAST)
-    told = mon.do("+npc/give Brannoc=Tom")
+    told, _set_aside = mon.do("+npc/give Brannoc=Tom").splitlines()
     assert told == tom.heard() == ann.heard() == "Mon gives Brannoc to Tom, who now plays and logs in as Brannoc."
     assert values_of(tom) == BRANNOC and values_of(tom, system="pool") == {"Poetry": 2}
     history = tom.do("+sheet/history")

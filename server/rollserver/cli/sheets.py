@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from rollserver.cli.options import PATH, data_option, settings_for, settings_options, write_out
+from rollserver.cli.options import PATH, data_option, output_option, settings_for, settings_options, write_out
 from rollserver.rules.refusal import Refusal, past_limit
 from rollserver.store.folder import DATABASE, database_in
 
@@ -61,21 +61,24 @@ def import_sheets(file: Path | None, data: Path, system: str | None, dry_run: bo
 @data_option
 @click.option("--system", required=True, metavar="ID", help="argo, pool, chronicle or d100.")
 @click.option("--format", "form", type=click.Choice(["csv", "tsv", "xlsx"]), default="csv", show_default=True)
+@output_option
 @settings_options
-def export(data: Path, system: str, form: str, config: Path | None, overrides: list[str]) -> None:
-    """Write one system's sheets to standard output."""
+def export(data: Path, system: str, form: str, output: Path | None, config: Path | None, overrides: list[str]) -> None:
+    """Write one system's sheets to a file or to standard output."""
     from rollserver.rules.catalog import Catalog
     from rollserver.store.reading import read_game
     from rollserver.world.importing import sheets_to_export
     from rollserver.world.sheetfiles import write_cast, write_workbook
 
-    if form == "xlsx" and sys.stdout.isatty():
-        raise click.UsageError("A workbook is not text. Send it to a file, as in: > cast.xlsx")
+    if form == "xlsx" and output is None and sys.stdout.isatty():
+        raise click.UsageError("A workbook is not text. Send it to a file, as in: --output cast.xlsx")
     with read_game(data, Catalog.from_settings(settings_for(data, config, overrides).systems)) as (world, _):
         rules = world.catalog.find(system)
         sheets = sheets_to_export(world, rules.id)
-    separator = "\t" if form == "tsv" else ","
-    write_out([write_workbook(sheets, rules) if form == "xlsx" else write_cast(sheets, rules, separator).encode()])
+    if form == "xlsx":
+        write_out([write_workbook(sheets, rules)], output)
+    else:
+        write_out([write_cast(sheets, rules, "\t" if form == "tsv" else ",").encode()], output, byte_order_mark=True)
 
 
 @click.command()
@@ -83,8 +86,11 @@ def export(data: Path, system: str, form: str, config: Path | None, overrides: l
 @data_option
 @click.option("--format", "form", type=click.Choice(_LOG_FORMATS), default="text", show_default=True)
 @click.option("--ooc", is_flag=True, help="Keep out-of-character talk.")
+@output_option
 @settings_options
-def log(scene: str | None, data: Path, form: str, ooc: bool, config: Path | None, overrides: list[str]) -> None:
+def log(
+    scene: str | None, data: Path, form: str, ooc: bool, output: Path | None, config: Path | None, overrides: list[str]
+) -> None:
     """Write the log of a scene, named by its id or title. With no scene, list them."""
     from rollserver.rules.catalog import Catalog
     from rollserver.store.reading import read_game
@@ -98,11 +104,11 @@ def log(scene: str | None, data: Path, form: str, ooc: bool, config: Path | None
         if not scenes:
             raise Refusal("This game has no logged scene.", "not_found")
         if scene is None:
-            write_out(f"{listing_line(scene_facts(world, each))}\n".encode() for each in scenes)
+            write_out([f"{listing_line(scene_facts(world, each))}\n".encode() for each in scenes], output)
         else:
             found = scene_named(scenes, scene, "With no scene, this command lists them.")
             entries = list(read_log(archive, found, None, ooc))
-            write_out([write_log(scene_facts(world, found), entries, SPELLINGS.get(form, form)).encode()])
+            write_out([write_log(scene_facts(world, found), entries, SPELLINGS.get(form, form)).encode()], output)
 
 
 COMMANDS = (import_sheets, export, log)

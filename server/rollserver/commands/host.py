@@ -6,12 +6,11 @@ from msgspec import Struct
 
 from rollserver.commands.accounts import set_password
 from rollserver.commands.engine.game import Game
+from rollserver.commands.engine.importing import File, apply_import, apply_undo, prepare_import, prepare_undo
 from rollserver.commands.engine.passwords import check_new_password
 from rollserver.commands.engine.work import Work, carry_out
-from rollserver.commands.imports import apply_import, import_event, undo_import
 from rollserver.rules.refusal import Refusal
 from rollserver.views.events import clean
-from rollserver.world.importing import plan_import, read_file
 from rollserver.world.sheetfiles import ImportOptions
 
 HOST = "the host"
@@ -48,29 +47,34 @@ async def obey(game: Game, order: Order) -> Answer:
             return await _import_sheets(game, order)
         if isinstance(order, ResetPassword):
             return await _reset_password(game, order)
-        return Answer(True, carry_out(game, _undo_import))
+        return await _undo_import(game)
     except Refusal as refusal:
         return Answer(False, refusal.message)
 
 
 async def _import_sheets(game: Game, order: ImportSheets) -> Answer:
-    system = game.world.catalog.find(order.system)
-    cast = await game.workers("compute", partial(read_file, order.data, system, game.limits, order.options))
-    plan = plan_import(game.world, system.id, cast, game.limits)
+    file = File(order.data, game.world.catalog.find(order.system), order.options)
+    prepared = await prepare_import(game, partial(game.workers, "compute"), file, order.dry_run, is_in_game=False)
 
     def apply(work: Work) -> None:
-        apply_import(work, plan, HOST)
-        game.store.add_audit(work.now, HOST, f"imported {clean(order.file_name)} into {system.id}: {plan.summary()}")
+        apply_import(work, prepared, HOST)
+        action = f"imported {clean(order.file_name)} into {file.system.id}: {prepared.summary}"
+        game.store.add_audit(work.now, HOST, action)
 
-    is_applied = not (plan.problems or order.dry_run)
-    if is_applied:
+    if not (prepared.problems or order.dry_run):
         carry_out(game, apply)
-    return Answer(not plan.problems, import_event(plan, is_applied).text)
+    return Answer(not prepared.problems, prepared.report.text)
 
 
-def _undo_import(work: Work) -> str:
-    work.game.store.add_audit(work.now, HOST, "undid the latest import")
-    return undo_import(work, HOST).text
+async def _undo_import(game: Game) -> Answer:
+    prepared = await prepare_undo(game, partial(game.workers, "compute"))
+
+    def undo(work: Work) -> None:
+        apply_undo(work, prepared, HOST)
+        game.store.add_audit(work.now, HOST, "undid the latest import")
+
+    carry_out(game, undo)
+    return Answer(True, prepared.report.text)
 
 
 async def _reset_password(game: Game, order: ResetPassword) -> Answer:

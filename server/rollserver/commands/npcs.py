@@ -1,28 +1,35 @@
 """Non-player characters."""
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from operator import attrgetter, itemgetter
+
+from msgspec.structs import replace
 
 from rollserver.commands.accounts import make_way_for
-from rollserver.commands.arguments import lines_or
+from rollserver.commands.arguments import cut_page, json_weight, lines_or, next_page, page_bytes, take_page
 from rollserver.commands.engine.announcing import tell_players, unveil
 from rollserver.commands.engine.editing import edit_sheet
 from rollserver.commands.engine.table import SYSTEM, command
 from rollserver.commands.engine.turn import Turn
 from rollserver.commands.initiative import tell_of_removals
+from rollserver.rules.model import Facts
 from rollserver.rules.refusal import Refusal, past_limit
 from rollserver.rules.vocabulary import fold
-from rollserver.rules.wording import listed
+from rollserver.rules.wording import counted, listed
 from rollserver.views.events import Event
 from rollserver.views.rooms import some_names
-from rollserver.world.entities import Character
+from rollserver.world.entities import Character, Sheet
+from rollserver.world.gifts import keep_gift, latest_gift, restore_npc
 from rollserver.world.importing import is_stand_in
 from rollserver.world.names import tidy_name
-from rollserver.world.sheets import read_edits
+from rollserver.world.sheets import changes_between, read_edits
 
 _COPIES = re.compile(r"(.*\S)\s+[x×]\s*([0-9]{1,9})", re.IGNORECASE)
 _RANGE = re.compile(r"(.*[^0-9\s])([0-9]{1,3})-([0-9]{1,3})")
 _LONGEST_TYPED = 200
+_WEIGHT_OF_KEYS = 50  # of one entry of +npcs
 
 
 def _holds_traits(turn: Turn, typed: str) -> bool:
@@ -108,49 +115,116 @@ def show(turn: Turn) -> None:
     turn.reply("npcs_changed", f"The players here can now see {listed(names)}.", how="shown", names=names)
 
 
+def _rename(turn: Turn, player: Character, name: str, former_name: str, advice: str = "") -> None:
+    turn.world.characters.update(player, name="")  # so that their own name is not in the way
+    if other := turn.world.namesake(name, None):
+        raise Refusal(f"The name {name} is too like {other.name}'s. {advice}".rstrip())
+    make_way_for(turn, name)
+    turn.world.characters.update(player, name=name, former_name=former_name)
+
+
+def _put_sheet(turn: Turn, sheet: Sheet, note: str) -> None:
+    """Replaces a sheet whole, and notes the difference in its history."""
+    edits = dict.fromkeys(turn.world.sheet(sheet.character, sheet.system).values) | sheet.values
+    if changes := changes_between(turn.world.sheet(sheet.character, sheet.system).values, edits):
+        turn.game.store.add_sheet_change(sheet.character, sheet.system, turn.now, turn.me.name, changes, note)
+    turn.world.sheets.put(sheet)
+
+
+def _announce(turn: Turn, player: Character, name: str, text: str) -> None:
+    me, online = turn.me, turn.game.registry.online
+    told = {me.id, player.id}
+    if name != player.name:
+        text += f", who now plays and logs in as {name}"
+        if player.id in online:
+            told |= turn.world.players_in[player.room].intersection(online)
+    event = Event("renamed", f"{text}.", "notice", by=me.name, was=player.name, name=name)
+    tell_players(turn, me.id, me.room, told, event)
+
+
+def _is_blank(sheet: Sheet) -> bool:
+    return not (sheet.values or sheet.standing or sheet.approved)
+
+
+def _describe(sheet: Sheet) -> str:
+    held = [counted(len(sheet.values), "trait")]
+    if sheet.standing:
+        held.append(counted(len(sheet.standing), "standing modifier"))
+    return f"{'approved ' if sheet.approved else ''}{sheet.system} sheet ({listed(held)})"
+
+
 @command("+npc/give <npc>=<player>", "+npc/give Bandit1=Nim")
 def give(turn: Turn) -> None:
-    """Gives an NPC, such as an imported character, to a player. The player takes its name, and its sheets in place
-    of their own, and keeps their password. Their old name still logs in until someone else takes it."""
-    world, me = turn.world, turn.me
+    """Gives an NPC, such as an imported character, to a player. The player takes its name and its sheets, and keeps
+    their password. Their old name still logs in until someone else takes it. Sheets that this replaces are set aside
+    for +npc/ungive."""
+    world = turn.world
     npc_name, player_name = turn.split()
     npc, player = turn.characters.one(npc_name), turn.players.one(player_name)
     if not npc.is_npc:
         raise Refusal(f"{npc.name} is a player already.")
     sheets, name = world.sheets_of(npc.id), player.name if is_stand_in(npc, player) else npc.name
+    gift = keep_gift(world, npc, player)
     world.remove_npc(npc)
-    world.characters.update(player, name="")  # so that their own name is not in the way
-    if other := world.namesake(name, None):
-        raise Refusal(f"The name {name} is too like {other.name}'s.")
-    make_way_for(turn, name)
-    world.characters.update(player, name=name, former_name=player.former_name or player.name)
+    _rename(turn, player, name, player.former_name or player.name)
     turn.game.store.move_sheet_changes(npc.id, player.id)
-    for sheet in sheets:
-        old = world.sheet(player.id, sheet.system)
-        edits = dict.fromkeys(old.values) | sheet.values
-        edit_sheet(turn, player.id, sheet.system, edits, me.name, f"given to {player.name}")
-        world.sheets.update(old, approved=old.approved or sheet.approved, standing=sheet.standing, changed={})
-    text = f"{me.name} gives {npc.name} to {player.name}" + f", who now plays and logs in as {name}" * (
-        name != player.name
-    )
-    event = Event("renamed", f"{text}.", "notice", by=me.name, was=player.name, name=name)
-    online = turn.game.registry.online
-    company = world.players_in[player.room].intersection(online) if player.id in online and name != player.name else ()
-    tell_players(turn, me.id, me.room, {me.id, player.id, *company}, event)
+    for sheet, old in zip(sheets, gift.set_aside, strict=True):
+        given = replace(sheet, character=player.id, approved=old.approved or sheet.approved, changed={})
+        _put_sheet(turn, given, f"given to {player.name}")
+    _announce(turn, player, name, f"{turn.me.name} gives {npc.name} to {player.name}")
+    if set_aside := [_describe(sheet) for sheet in gift.set_aside if not _is_blank(sheet)]:
+        turn.reply("text", f"Set aside: {player.name}'s {listed(set_aside)}. To take the gift back: +npc/ungive {name}")
     tell_of_removals(turn)
 
 
-@command("+npcs", "+npcs", aliases=("+npc/list",))
+@command("+npc/ungive <player>[=<new name>]", "+npc/ungive Bandit1")
+def ungive(turn: Turn) -> None:
+    """Takes back a player's latest gift. The NPC returns with its sheets as they are now, and the player gets back the
+    name and sheets that were set aside. Give a new name if someone has taken the old one."""
+    world = turn.world
+    typed, new_name = turn.split(both=False)
+    player = turn.players.one(typed)
+    gift = latest_gift(world, player)
+    name = tidy_name(new_name, turn.game.limits) if new_name else gift.name
+    _rename(turn, player, name, gift.former_name, f"Choose another: +npc/ungive {player.name}=<new name>")
+    npc = restore_npc(world, gift)
+    for old in gift.set_aside:
+        held = world.sheet(player.id, old.system)
+        returned = replace(held, character=npc.id, approved=old.system in gift.approved, changed={})
+        _put_sheet(turn, returned, f"taken back from {name}")
+        _put_sheet(turn, old, f"{npc.name} taken back")
+        if _is_blank(old):
+            world.sheets.remove(old)
+    world.gifts.remove(gift)
+    _announce(turn, player, name, f"{turn.me.name} takes a gift back from {player.name}")
+    turn.reply("npcs_changed", f"{npc.name} is an NPC again.", how="added", names=[npc.name])
+
+
+def _known_npcs(turn: Turn) -> Iterator[Facts]:
+    world, me, viewer = turn.world, turn.me, turn.viewer
+    for room in world.rooms:
+        if world.npcs_in.get(room.id) and viewer.may_hear(room.id):
+            for npc in sorted(map(world.characters.__getitem__, world.npcs_in[room.id]), key=attrgetter("name")):
+                if world.exists_for(me, npc):
+                    yield {"name": npc.name, "room": room.name, "hidden": npc.hidden and world.controls(me, npc)}
+
+
+def _weight(npc: Facts) -> int:
+    return json_weight(npc["name"] + npc["room"]) + _WEIGHT_OF_KEYS
+
+
+@command("+npcs [page <n>]", "+npcs", aliases=("+npc/list",))
 def npcs(turn: Turn) -> None:
     """Lists the NPCs that you know of. You can roll against one from any room, unless it belongs to a scene."""
-    world, me = turn.world, turn.me
-    if turn.text:
+    typed, page = take_page(turn.text)
+    if typed:
         raise turn.misused("It takes no name; +sheet <name> shows one of your own.")
-    entries, lines = [], []
-    for room in world.rooms:
-        here = [npc for each in world.npcs_in[room.id] if world.exists_for(me, npc := world.characters[each])]
-        if here and turn.viewer.may_hear(room.id):
-            found = sorted((npc.name, npc.hidden and world.controls(me, npc)) for npc in here)
-            entries += [{"name": name, "room": room.name, "hidden": hidden} for name, hidden in found]
-            lines.append(f"In {room.name}: {some_names([name + ' (hidden)' * hidden for name, hidden in found])}")
-    turn.reply("npcs", lines_or("NPCs:", lines, "There are no NPCs."), "heading", npcs=entries)
+    entries, has_more = cut_page(_known_npcs(turn), page, page_bytes(turn), _weight)
+    lines = []
+    for room, here in groupby(entries, itemgetter("room")):
+        names = [f"{npc['name']} (hidden)" if npc["hidden"] else npc["name"] for npc in here]
+        lines.append(f"In {room}: {some_names(names)}")
+    if has_more:
+        lines.append(next_page(turn, page))
+    text = lines_or("NPCs:", lines, "There are no NPCs." if page == 1 else f"There is no page {page}.")
+    turn.reply("npcs", text, "heading", npcs=entries, page=page, more=has_more)

@@ -1,9 +1,11 @@
 """Who may do what: the one table, and the check that every command passes through."""
 
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple, get_args
 
 from rollserver.commands.engine.turn import Turn
 from rollserver.rules.refusal import Refusal
+from rollserver.rules.system import Rules, System
 from rollserver.world.times import spell_term
 
 #: A `keeper` is a monitor or the maker of the room; a `runner` is a monitor or whoever runs the scene in the room.
@@ -38,8 +40,8 @@ _TABLE: dict[Permission, str] = {
     Permission("monitor", "account"): "+macro/add +macro/share +macro/unshare",
     Permission("monitor", "read"): "+odds/ladder",
     Permission("monitor", "run"): "+call/secret +call/roll +void +task/waive +mod/add +mod/lift",
-    Permission("monitor", "sheets"): """+approve +unapprove +skill/add +npc/give +import/data +import/preview
-        +import/accept +import/undo""",
+    Permission("monitor", "sheets"): """+approve +unapprove +skill/add +npc/give +npc/ungive +import/data
+        +import/preview +import/accept +import/undo""",
     Permission("monitor", "moderate"): """+mute +unmute +boot +ban +unban +invite +registration +audit
         +sanctions +sample/remove""",
     Permission("owner", "account"): "+monitor/add +monitor/remove",
@@ -125,6 +127,12 @@ def check_not_muted(turn: Turn) -> None:
     muted = turn.me.muted
     if muted and muted.holds(turn.now):
         raise Refusal(f"You are muted {spell_term(muted.until)} ({muted.reason}). You may page monitors.", "forbidden")
+
+
+def check_may_name(turn: Turn, rules: Rules[Any], traits: Iterable[str]) -> None:
+    """A specialty that the game does not list is a player's own words, which a roll or a proof shows to others."""
+    if turn.me.muted and isinstance(rules, System) and any(map(rules.is_own_words, traits)):
+        check_not_muted(turn)
 
 
 def audit(turn: Turn) -> None:

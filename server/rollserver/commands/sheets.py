@@ -1,21 +1,29 @@
 """Sheets."""
 
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+
 from rollgrammar import plain
-from rollserver.commands.arguments import PAGE_LENGTH, lines_or, next_page, take_page
+from rollserver.commands.arguments import PAGE_LENGTH, cut_page, json_weight, lines_or, next_page, page_bytes, take_page
 from rollserver.commands.engine.announcing import tell_players
 from rollserver.commands.engine.editing import change_event, change_facts, edit_sheet
 from rollserver.commands.engine.table import SYSTEM, command
 from rollserver.commands.engine.turn import Turn
-from rollserver.rules.model import Standing
+from rollserver.commands.permissions import check_may_name
+from rollserver.rules.model import Facts, Level, Standing
 from rollserver.rules.refusal import Refusal
 from rollserver.rules.vocabulary import Vocabulary, fold, unknown
 from rollserver.rules.wording import listed
+from rollserver.store.archive import Archive
 from rollserver.world.entities import Character, Sheet, Skill
 from rollserver.world.names import tidy_name, tidy_title
-from rollserver.world.sheets import TraitChange, read_edits
+from rollserver.world.sheets import TraitChange, read_edits, retired
 from rollserver.world.times import spell_moment
 
 _MOST_STANDING = 20
+_READ_AT_ONCE = 100
+_LONGEST_WORD = 200
 
 
 def _readable(turn: Turn, typed: str) -> Character:
@@ -47,6 +55,8 @@ def sheet(turn: Turn) -> None:
     character, system = _readable(turn, turn.text), turn.system
     held = turn.world.sheet(character.id, system.id)
     groups = {heading: levels for heading, levels in system.sheet(held.values).items() if levels}
+    if gone := retired(system, held.values):
+        groups["No longer in the game"] = [Level(trait, value, str(value)) for trait, value in gone.items()]
     lines = [f"{character.name}'s {system.id} sheet, {'approved' if held.approved else 'not approved'}"]
     lines += [f"{name}: {', '.join(f'{each.trait} {each.text}' for each in levels)}" for name, levels in groups.items()]
     lines += [f"Standing modifier: {each.name} {each.modifier}" for each in held.standing]
@@ -106,29 +116,42 @@ def set_traits(turn: Turn) -> None:
     edits = read_edits(typed, system, held.values)
     if not edits:
         raise turn.misused()
+    check_may_name(turn, system, (trait for trait in edits if edits[trait] is not None and trait not in held.values))
     changes = edit_sheet(turn, character.id, system.id, edits, me.name, is_own=character.id == me.id)
     what = (", ".join(map(str, changes)) or "nothing changed") + f", by {me.name}" * (character.id != me.id)
     _tell_of_change(turn, character, f"{what}.{_worked_out(turn, character, changes)}", changes)
 
 
 @command("+sheet/history[/<system>] [<name>] [page <n>]", "+sheet/history", switches=(SYSTEM,))
-def history(turn: Turn) -> None:
+async def history(turn: Turn) -> None:
     """Lists a sheet's changes, newest first: who, when, and the old and new values."""
     name, page = take_page(turn.text)
     character, system = _readable(turn, name), turn.system.id
-    found = turn.game.store.archive.sheet_changes(character.id, system, (page - 1) * PAGE_LENGTH, PAGE_LENGTH + 1)
-    has_more, found = len(found) > PAGE_LENGTH, found[:PAGE_LENGTH]
-    lines = [
-        f"{spell_moment(each.time)}, by {each.author}: {', '.join(filter(None, [*map(str, each.changes), each.note]))}"
-        for each in found
-    ]
+    found, has_more = await turn.from_archive(partial(_history_page, character.id, system, page, page_bytes(turn)))
+    if character.id not in turn.world.characters or not turn.world.controls(turn.me, character):
+        raise Refusal(f"{character.name}'s sheet is no longer yours to read.", "forbidden")
+    lines = [line for _, line in found]
+    if has_more:
+        lines.append(next_page(turn, page))
     title = f"{character.name}'s {system} sheet"
-    text = lines_or(f"Changes to {title}:", lines + [next_page(turn, page)] * has_more, f"No changes to {title}.")
-    entries = [
-        {"time": each.time, "by": each.author, "changes": change_facts(each.changes), "note": each.note}
-        for each in found
-    ]
-    turn.reply("sheet_history", text, "heading", who=character.name, system=system, entries=entries, more=has_more)
+    text = lines_or(f"Changes to {title}:", lines, f"No changes to {title}.")
+    fields = {"who": character.name, "system": system, "entries": [entry for entry, _ in found]}
+    turn.reply("sheet_history", text, "heading", **fields, page=page, more=has_more)
+
+
+def _history_page(
+    character: int, system: str, page: int, most_bytes: int, archive: Archive
+) -> tuple[list[tuple[Facts, str]], bool]:
+    def rows() -> Iterator[tuple[Facts, str]]:
+        skip = 0
+        while found := archive.sheet_changes(character, system, skip, _READ_AT_ONCE):
+            skip += len(found)
+            for each in found:
+                what = ", ".join(filter(None, [*map(str, each.changes), each.note]))
+                entry = {"time": each.time, "by": each.author, "changes": change_facts(each.changes), "note": each.note}
+                yield entry, f"{spell_moment(each.time)}, by {each.author}: {what}"
+
+    return cut_page(rows(), page, most_bytes, json_weight, PAGE_LENGTH)
 
 
 def _set_approval(turn: Turn, approved: bool) -> None:
@@ -154,18 +177,32 @@ def unapprove(turn: Turn) -> None:
 
 
 @command(
-    "+skills[/<system>] [<word>]", "+skills", "+skills/d100", "+skills sword", aliases=("+traits",), switches=(SYSTEM,)
+    "+skills[/<system>] [<word>] [page <n>]",
+    "+skills",
+    "+skills/d100",
+    "+skills sword",
+    aliases=("+traits",),
+    switches=(SYSTEM,),
 )
 def skills(turn: Turn) -> None:
     """Lists every trait of the room's system, or those with a word in their entry."""
-    wanted, groups = fold(turn.text), turn.system.catalogue()
+    typed, page = take_page(turn.text)
+    wanted, groups = fold(typed[:_LONGEST_WORD]), turn.system.catalogue()
     if wanted:
         found = {heading: [each for each in names if wanted in fold(each)] for heading, names in groups.items()}
         groups = {heading: names for heading, names in found.items() if names}
         if not groups:
-            raise unknown(f"{turn.system.id} trait", turn.text[:40], turn.system.traits, "+skills lists them.")
-    lines = [f"Traits of {turn.system.id}", *(f"{heading}: {', '.join(names)}" for heading, names in groups.items())]
-    turn.reply("skills", "\n".join(lines), "heading", system=turn.system.id, groups=groups)
+            raise unknown(f"{turn.system.id} trait", typed[:40], turn.system.traits, "+skills lists them.")
+    traits = ((heading, name) for heading, names in groups.items() for name in names)
+    on_page, has_more = cut_page(traits, page, page_bytes(turn), lambda each: 2 * json_weight(each[1]))
+    groups = {}
+    for heading, name in on_page:
+        groups.setdefault(heading, []).append(name)
+    lines = [f"{heading}: {', '.join(names)}" for heading, names in groups.items()]
+    if has_more:
+        lines.append(next_page(turn, page))
+    text = lines_or(f"Traits of {turn.system.id}", lines, f"There is no page {page}.")
+    turn.reply("skills", text, "heading", system=turn.system.id, groups=groups, page=page, more=has_more)
 
 
 @command(
@@ -197,7 +234,8 @@ def _set_standing(turn: Turn, held: Sheet, without: str, *added: Standing) -> No
 @command("+mod/add[/<system>] <names>=<label> <modifier>", "+mod/add Nim=Sprained ankle -2", switches=(SYSTEM,))
 def add_modifier(turn: Turn) -> None:
     """Puts a standing modifier, such as a wound, on characters. It applies to each of their tests in that system, and
-    is named in each line, until lifted. Type it as you would after at: -1D in chronicle, +1 for harder in pool."""
+    is named in each line, until lifted. Type it as you would after at: -1D in chronicle, +1 for harder in pool.
+    One with the same label is replaced, so give a second wound a label of its own."""
     names, text = turn.split()
     words = plain(text[:200]).split()
     start = next((index for index, word in enumerate(words) if word[0] in "+-"), None)
@@ -206,8 +244,18 @@ def add_modifier(turn: Turn) -> None:
     label = tidy_title(" ".join(words[:start]).rstrip(":,"), "modifier", turn.game.limits)
     standing = Standing(label, turn.system.read_standing(" ".join(words[start:])))
     for character in turn.characters.typed_list(names, turn.game.limits.recipients).characters:
-        _set_standing(turn, turn.world.sheet(character.id, turn.system.id), label, standing)
-        _note(turn, character, f"given the standing modifier {label} {standing.modifier}")
+        held = turn.world.sheet(character.id, turn.system.id)
+        labels = {fold(each.name): each for each in held.standing}
+        note = f"given the standing modifier {label} {standing.modifier}"
+        _set_standing(turn, held, label, standing)
+        if replaced := labels.get(fold(label)):
+            _note(turn, character, f"{note} in place of {replaced.name} {replaced.modifier}")
+            number = next(number for number in count(2) if fold(f"{label} {number}") not in labels)
+            switches = "".join(f"/{switch}" for switch in turn.switches)
+            stacked = f"+mod/add{switches} {character.name}={label} {number} {standing.modifier}"
+            turn.reply("text", f"To stack them, give each its own label: {stacked}")
+        else:
+            _note(turn, character, note)
 
 
 @command("+mod/lift[/<system>] <names>=<label>", "+mod/lift Mick=Wound", switches=(SYSTEM,))

@@ -166,6 +166,14 @@ class System(Rules[T]):
         """The name under which a sheet keeps a typed trait."""
         return self.traits.find(typed)
 
+    def has_trait(self, trait: str) -> bool:
+        """Whether a sheet's trait is still the game's. A host may have removed it from the settings."""
+        return any(self.traits.exact(name) == name for name in (trait, trait.partition("/")[0]))
+
+    def is_own_words(self, trait: str) -> bool:
+        """Whether a trait's name is a player's choice of words, and not one that the game lists."""
+        return False
+
     def knows(self, typed: str, who: Who) -> bool:
         """Whether the words could name a trait. It settles where a trait ends and a character's name begins."""
         return bool(self.traits.matches(typed))

@@ -84,6 +84,18 @@ class Sheet(Entity, frozen=True):
     changed: dict[str, int] = {}  # when the player last changed each trait themselves
 
 
+class Gift(Entity, frozen=True):
+    """An NPC that was given to a player, and what it replaced."""
+
+    id: int
+    player: int
+    name: str  # the player's, before
+    former_name: str
+    npc: Character
+    set_aside: tuple[Sheet, ...]  # the player's, one for each of the NPC's
+    approved: frozenset[str]  # the systems in which the NPC's sheet was
+
+
 class Room(Entity, frozen=True):
     id: int
     name: str

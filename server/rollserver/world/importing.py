@@ -1,16 +1,20 @@
 """What a file of sheets would change in a game, and what it takes to change it back."""
 
+import zlib
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from msgspec import Struct
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import asdict, replace
 
 from rollconfig import Limits
 from rollserver.rules.system import System
 from rollserver.rules.vocabulary import fold
 from rollserver.rules.wording import counted
-from rollserver.world.entities import Character
+from rollserver.world.drafts import Draft
+from rollserver.world.entities import Character, Sheet, Skill
 from rollserver.world.names import likenesses, tidy_name
 from rollserver.world.sheetfiles import Cast, ImportOptions, read_cast
 from rollserver.world.sheets import TraitChange, changes_between, edited
@@ -114,6 +118,56 @@ def _entry(world: World, system: str, name: str, known: Character | None, edits:
     spelling = {fold(trait): trait for trait in values}
     respelt = {spelling.get(fold(trait), trait): value for trait, value in edits.items()}
     return Entry(known.name, known.id, False, not known.is_npc, changes_between(values, respelt), had_sheet)
+
+
+def carry_out_import(draft: Draft, plan: Import, ids: range) -> bytes:
+    """Makes the plan's changes in the draft, and gives the record that `undo_import` takes."""
+    world, fresh_ids, entries = draft.world, iter(ids), []
+    for name, definition in plan.new_traits.items():
+        world.skills.put(Skill(plan.system, name, definition))
+    for entry in plan.entries:
+        if entry.is_new:
+            npc = world.characters.put(Character(next(fresh_ids), entry.name, "npc", world.charter.lobby))
+            entry = replace(entry, character=npc.id)
+        draft.relies_on(entry.name, entry.character)
+        draft.edit(entry.character, plan.system, entry.changes)
+        entries.append(Raw(msgspec.json.encode(entry)))  # one at a time, since each call holds up every other thread
+    record = asdict(plan) | {"entries": entries, "notes": []}
+    return zlib.compress(msgspec.json.encode(record), 1)
+
+
+def _read_record(record: bytes) -> Import:
+    """Release 0.1.0 stored the JSON unpacked."""
+    fields = msgspec.json.decode(record if record.startswith(b"{") else zlib.decompress(record), type=dict[str, Raw])
+    entries = [msgspec.json.decode(each, type=Entry) for each in msgspec.json.decode(fields["entries"], type=list[Raw])]
+    rest = msgspec.json.decode(msgspec.json.encode({**fields, "entries": []}), type=Import)
+    return replace(rest, entries=entries)
+
+
+def undo_import(draft: Draft, record: bytes) -> tuple[Import, list[str]]:
+    """Takes an import back in the draft, and says what it leaves: all that has been changed or given away since."""
+    world, plan, left = draft.world, _read_record(record), []
+    for entry in plan.entries:
+        draft.relies_on("", entry.character)
+        character = world.characters.get(entry.character)
+        if character is None:
+            left.append(f"Left alone: {entry.name}, who has since been given to a player or removed.")
+            continue
+        values = world.sheet(character.id, plan.system).values
+        edits = {each.trait: each.old for each in entry.changes if values.get(each.trait) == each.new}
+        draft.edit(character.id, plan.system, changes_between(values, edits))
+        sheet = world.sheet(character.id, plan.system)
+        if not entry.had_sheet and replace(sheet, changed={}) == Sheet(character.id, plan.system):
+            world.sheets.remove(sheet)
+        if entry.is_new and not any(each.values for each in world.sheets_of(character.id)):
+            world.remove_npc(character)
+        elif entry.is_new or len(edits) < len(entry.changes):
+            left.append(f"Left alone: what has been set on {character.name} since.")
+    in_use = {trait.partition("/")[0] for each in world.sheets if each.system == plan.system for trait in each.values}
+    for name in plan.new_traits:
+        if name not in in_use and (skill := world.skills.get(f"{plan.system}:{fold(name)}")):
+            world.skills.remove(skill)
+    return plan, left
 
 
 def sheets_to_export(world: World, system: str) -> dict[str, dict[str, int]]:

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from bisect import bisect_left, insort
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from anyascii import anyascii
@@ -20,19 +20,23 @@ _TWINS = str.maketrans(
     "АВЕКМНОРСТУХЅІЈԚԜӀаеорсухѕіјһԁԛԝӏкΑΒΕΖΗΙΚΜΝΟΡΤΥΧϹαικνορυχϲɑɡǀ",
     "ABEKMHOPCTYXSIJQWIaeopcyxsijhdqwlkABEZHIKMNOPTYXCaikvopuxcagl",
 )
+_MOST_COMPOSED = 8  # typed characters that normalising may make into one, with room to spare
 _STROKES = str.maketrans("I1l0", "|||o")
 _BLANK_LETTERS = re.compile("[\u115f\u1160\u3164\uffa0\u034f\ufe00-\ufe0f\u02c2\u02c3\u1433\u1438]")
 
 
 def tidy_name(typed: str, limits: Limits, keywords_allowed: bool = False) -> str:
     """The name as it will be kept, or a refusal that says which rule it breaks."""
-    name = " ".join(unicodedata.normalize("NFKC", typed.translate(_TIDY)).strip().strip('"“”').split())
+    name = _tidied(typed, limits)
     if not limits.name_shortest <= len(name) <= limits.name_longest:
         bounds = f"{limits.name_shortest} to {limits.name_longest}"
         raise Refusal(f"A name has {bounds} characters (limits.name_shortest, limits.name_longest).", "limit")
     if not name[0].isalpha() or not all(map(_fits_a_name, name)) or _BLANK_LETTERS.search(name):
-        raise Refusal("A name starts with a letter and holds only letters, digits, spaces, hyphens and apostrophes.")
-    if not _reserved_likenesses().isdisjoint(likenesses(name)) or fold(name) in KEYWORDS or reads_as_dice(name):
+        raise Refusal(
+            "A name starts with a letter and holds only letters, digits, spaces, hyphens, apostrophes and full stops."
+        )
+    key = _without_stops(fold(name))
+    if not _reserved_likenesses().isdisjoint(likenesses(name)) or key in KEYWORDS or reads_as_dice(name.rstrip(". ")):
         raise Refusal(f"'{name}' already means something in a command. Choose another name.")
     clash = next((word for word in fold(name).split() if word in KEYWORDS), None)
     if clash and not keywords_allowed:
@@ -42,7 +46,7 @@ def tidy_name(typed: str, limits: Limits, keywords_allowed: bool = False) -> str
 
 def tidy_title(typed: str, what: str, limits: Limits, also: str = "") -> str:
     """The name of a room, task, scene, macro or token. No sentence holds one, so the rules are looser."""
-    title = " ".join(unicodedata.normalize("NFKC", typed.translate(_TIDY)).strip().strip('"“”').split())
+    title = _tidied(typed, limits)
     if not title:
         raise Refusal(f"Give the {what} a name.", "syntax")
     if len(title) > limits.name_longest:
@@ -53,14 +57,32 @@ def tidy_title(typed: str, what: str, limits: Limits, also: str = "") -> str:
     return title
 
 
+def _tidied(typed: str, limits: Limits) -> str:
+    text = " ".join(typed.split())
+    if len(text) > _MOST_COMPOSED * limits.name_longest:  # too long whatever is done to it, and costly to normalise
+        return text
+    return " ".join(unicodedata.normalize("NFKC", text.translate(_TIDY)).strip().strip('"“”').split())
+
+
+def without_marks(typed: str) -> str:
+    """`Goblin (archer)` as `Goblin archer`: without the punctuation and symbols that no name may hold."""
+    marks = {char for char in typed.translate(_TIDY) if unicodedata.category(char)[0] in "PS"}
+    return " ".join(typed.translate({ord(mark): " " for mark in marks if not _fits_a_name(mark)}).split())
+
+
+def _without_stops(key: str) -> str:
+    """People type `Dr Vale` for `Dr. Vale`, and a sentence's last full stop may be a name's too."""
+    return " ".join(key.replace(".", " ").split()) if "." in key else key
+
+
 def _fits_a_name(char: str) -> bool:
-    return char.isalnum() or char in " '-_" or unicodedata.category(char) in ("Mn", "Mc")
+    return char.isalnum() or char in " '-_." or unicodedata.category(char) in ("Mn", "Mc")
 
 
 def likenesses(name: str) -> set[str]:
     """Names that share any of these could be mistaken for each other, on some client."""
     spellings = {name} if name.isascii() else {anyascii(name), anyascii(name.translate(_TWINS)), name}
-    return {fold(spelling.translate(table)) for spelling in spellings for table in ({}, _STROKES)}
+    return {_without_stops(fold(spelling.translate(table))) for spelling in spellings for table in ({}, _STROKES)}
 
 
 @cache
@@ -73,39 +95,46 @@ class NameIndex:
 
     def __init__(self) -> None:
         self._names: dict[int, str] = {}
-        # Both are built on first use, so that a large game starts as quickly as a small one.
-        self._sorted: list[tuple[str, int]] | None = None
-        self._alike: dict[str, set[int]] | None = None
+        self._alike: dict[str, set[int]] = {}
+        self._keys: list[tuple[str, int]] = []
+        self._is_sorted = True
 
     def add(self, name: str, owner: int) -> None:
         self._names[owner] = name
-        if self._sorted is not None:
-            insort(self._sorted, (fold(name), owner))
-        if self._alike is not None:
-            for likeness in likenesses(name):
-                self._alike.setdefault(likeness, set()).add(owner)
+        self._keys.append((_without_stops(fold(name)), owner))
+        self._is_sorted = False
+        for likeness in likenesses(name):
+            self._alike.setdefault(likeness, set()).add(owner)
 
     def remove(self, owner: int) -> None:
         name = self._names.pop(owner)
-        if self._sorted is not None:
-            del self._sorted[bisect_left(self._sorted, (fold(name), owner))]
-        if self._alike is not None:
-            for likeness in likenesses(name):
-                self._alike[likeness].discard(owner)
+        self.sort()
+        del self._keys[bisect_left(self._keys, (_without_stops(fold(name)), owner))]
+        for likeness in likenesses(name):
+            self._alike[likeness].discard(owner)
+            if not self._alike[likeness]:
+                del self._alike[likeness]
+
+    def sort(self) -> None:
+        """Left until it is needed, so that many names are sorted at once."""
+        if not self._is_sorted:
+            self._keys.sort()
+            self._is_sorted = True
 
     def starting(self, key: str) -> Iterator[tuple[str, int]]:
-        """The folded names that start with a folded prefix, in order, so an exact match comes first."""
-        if self._sorted is None:
-            self._sorted = sorted((fold(name), owner) for owner, name in self._names.items())
-        for index in range(bisect_left(self._sorted, (key, 0)), len(self._sorted)):
-            if not self._sorted[index][0].startswith(key):
+        """The folded names that start with a folded prefix, in order, so an exact match comes first. Full stops do
+        not count, and a name that differs by those alone is given as `key`."""
+        self.sort()
+        start = _without_stops(key) or key
+        for index in range(bisect_left(self._keys, (start, 0)), len(self._keys)):
+            found, owner = self._keys[index]
+            if not found.startswith(start):
                 return
-            yield self._sorted[index]
+            yield (key if found == start else found), owner
 
     def alike(self, name: str) -> list[int]:
-        if self._alike is None:
-            self._alike = {}
-            for owner, known in self._names.items():
-                for likeness in likenesses(known):
-                    self._alike.setdefault(likeness, set()).add(owner)
-        return sorted({owner for likeness in likenesses(name) for owner in self._alike.get(likeness, ())})
+        return sorted(self.sharing(likenesses(name)))
+
+    def sharing(self, wanted: Iterable[str]) -> set[int]:
+        """The owners of the names that have any of these likenesses."""
+        return {owner for likeness in wanted for owner in self._alike.get(likeness, ())}

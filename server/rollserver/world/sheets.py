@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 from rollgrammar import plain
 from rollserver.rules.refusal import Refusal
 from rollserver.rules.system import System
+from rollserver.rules.vocabulary import fold
 
 Edits = Mapping[str, int | None]  # None unsets a trait
 _ENTRY = re.compile(r'"?(.+?)"?(?:\s*[=:]\s*|\s+)([-+]?[0-9][0-9.]*\s*[^\s0-9]?|-|none|unset)', re.IGNORECASE)
 _AFTER_A_VALUE = re.compile(r"([ =:][0-9]{1,6}[%BDbd]?) (?=[^\W0-9]{2}.{0,100}[0-9])")
 _LONGEST_ENTRY = 120
+_UNSET = ("-", "none", "unset")
 
 
 class TraitChange(NamedTuple):
@@ -31,11 +33,20 @@ def _entries(text: str, system: System[Any]) -> Iterator[str]:
         yield from [entry] if found and system.traits.exact(found[1]) else _AFTER_A_VALUE.sub(r"\1,", entry).split(",")
 
 
+def retired(system: System[Any], values: Mapping[str, int]) -> dict[str, int]:
+    """What a sheet holds of traits that the game no longer has."""
+    return {trait: value for trait, value in values.items() if not system.has_trait(trait)}
+
+
 def read_edits(text: str, system: System[Any], values: Mapping[str, int]) -> dict[str, int | None]:
     """`Strength 14, Swords 2, Riding -`"""
     edits: dict[str, int | None] = {}
+    gone = {fold(trait): trait for trait in retired(system, values)}
     for entry in _entries(text, system):
         found = _ENTRY.fullmatch(entry) if len(entry) <= _LONGEST_ENTRY else None
+        if found and fold(found[1]) in gone and found[2].lower() in _UNSET:
+            edits[gone[fold(found[1])]] = None
+            continue
         if not found or (re.search(r"\s[0-9]+\s", f"{found[1]} ") and not system.traits.exact(found[1])):
             raise Refusal(
                 f"I did not understand '{entry[:40]}'. Type a trait and a number, with commas between.", "syntax"
@@ -45,7 +56,7 @@ def read_edits(text: str, system: System[Any], values: Mapping[str, int]) -> dic
             raise Refusal(f"{trait} is given twice. Give it once.")
         if found[2][0] == "+" and found[2][-1] not in "Bb":  # bonus dice are written +1B
             raise Refusal(f"'{found[2]}' reads as a change to {trait}. Type its new value, with no sign.", "syntax")
-        edits[trait] = None if found[2].lower() in ("-", "none", "unset") else system.sheet_value(trait, found[2])
+        edits[trait] = None if found[2].lower() in _UNSET else system.sheet_value(trait, found[2])
     return edits
 
 

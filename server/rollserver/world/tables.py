@@ -1,6 +1,7 @@
 """Keyed collections whose changes can be listed for the store, or undone."""
 
 from collections.abc import Callable, Iterator
+from itertools import count
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -14,8 +15,16 @@ E = TypeVar("E", bound=Entity)
 class Change(NamedTuple):
     table: "Table[Any, Any]"
     key: Any
-    old: Entity | None
-    new: Entity | None
+    old: Any  # an entity of that table, or None
+    new: Any
+    place: int = 0  # where a removed row stood in the table's order
+
+
+class Rows(NamedTuple):
+    """A table as it was at one moment."""
+
+    entities: dict[Any, Any]
+    places: dict[Any, int]
 
 
 class Journal(list[Change]):
@@ -24,8 +33,17 @@ class Journal(list[Change]):
     #: Rises whenever a row is set, undoing included, so that what was worked out from the world can tell it is stale.
     revision = 0
 
+    def carry_out(self, changes: list[Change]) -> None:
+        """Makes changes that were worked out on a copy. The caller brings the indexes up to date."""
+        for table, key, _, new, _ in changes:
+            table.set_row(key, new)
+        self.revision += 1
+        self.extend(changes)
+
 
 class Table(Generic[K, E]):
+    """Rows keep the order in which they were added, as they do on the disk."""
+
     def __init__(
         self,
         kind: str,
@@ -40,6 +58,9 @@ class Table(Generic[K, E]):
         self._journal = journal
         self._reindex = reindex
         self._rows: dict[K, E] = {}
+        self._places: dict[K, int] = {}
+        self._next_place = count(1).__next__
+        self._is_in_order = True
         self.get = self._rows.get
 
     def __getitem__(self, key: K) -> E:
@@ -50,6 +71,11 @@ class Table(Generic[K, E]):
 
     def __iter__(self) -> Iterator[E]:
         """A snapshot, so that a loop may change the table."""
+        if not self._is_in_order:
+            rows = {key: self._rows[key] for key in sorted(self._rows, key=self._places.__getitem__)}
+            self._rows.clear()  # in place, since `get` is bound to it
+            self._rows.update(rows)
+            self._is_in_order = True
         return iter(list(self._rows.values()))
 
     def put(self, entity: E) -> E:
@@ -65,7 +91,27 @@ class Table(Generic[K, E]):
     def remove(self, entity: E) -> None:
         key = self._key_of(entity)
         if key in self._rows:
-            self._journal.append(Change(self, key, self.set_quietly(key, None), None))
+            place = self._places[key]
+            self._journal.append(Change(self, key, self.set_quietly(key, None), None, place))
+
+    def undo(self, change: Change) -> None:
+        self.set_quietly(change.key, change.old)
+        if change.new is None:
+            self._places[change.key], self._is_in_order = change.place, False
+
+    def rows(self) -> Rows:
+        return Rows(self._rows.copy(), self._places.copy())
+
+    def load_copy(self, rows: Rows) -> None:
+        for key, entity in rows.entities.items():
+            self.set_quietly(key, entity)
+        self._places, self._is_in_order = rows.places.copy(), False
+        self._next_place = count(max(rows.places.values(), default=0) + 1).__next__
+
+    def changes_since(self, rows: Rows) -> list[Change]:
+        before, now = rows.entities, self._rows
+        changed = [Change(self, key, before.get(key), row) for key, row in now.items() if before.get(key) is not row]
+        return changed + [Change(self, key, row, None) for key, row in before.items() if key not in now]
 
     def load(self, entity: E) -> None:
         self.set_quietly(self._key_of(entity), entity)
@@ -74,10 +120,16 @@ class Table(Generic[K, E]):
         """Sets a row without a journal entry, and returns the old one."""
         old = self._rows.get(key)
         self._journal.revision += 1
-        if entity is None:
-            del self._rows[key]
-        else:
-            self._rows[key] = entity
+        self.set_row(key, entity)
         if self._reindex:
             self._reindex(old, entity)
         return old
+
+    def set_row(self, key: K, entity: E | None) -> None:
+        """Sets a row, and touches neither the journal nor the indexes."""
+        if entity is None:
+            del self._rows[key], self._places[key]
+            return
+        if key not in self._rows:
+            self._places[key] = self._next_place()
+        self._rows[key] = entity

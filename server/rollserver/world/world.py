@@ -14,6 +14,7 @@ from rollserver.world.entities import (
     Call,
     Character,
     Charter,
+    Gift,
     Invitation,
     Macro,
     Room,
@@ -33,7 +34,7 @@ _by_digest = attrgetter("digest")
 
 class World:
     def __init__(self, configured: Catalog) -> None:
-        self._configured = configured
+        self.configured = configured
         self._catalog: Catalog | None = None
         self.journal = Journal()
         self.names = NameIndex()
@@ -43,11 +44,13 @@ class World:
         self.monitors: set[int] = set()
         self.hidden: set[int] = set()
         self._running: dict[int, Scene] = {}
+        self._last_reserved_id = 0
 
         log = self.journal
         self.charters: Table[int, Charter] = Table("charter", Charter, lambda _: 0, log)
         self.characters: Table[int, Character] = Table("character", Character, _by_id, log, self._index_character)
         self.sheets: Table[str, Sheet] = Table("sheet", Sheet, lambda each: f"{each.character}:{each.system}", log)
+        self.gifts: Table[int, Gift] = Table("gift", Gift, _by_id, log)
         self.rooms: Table[int, Room] = Table("room", Room, _by_id, log)
         self.skills: Table[str, Skill] = Table(
             "skill", Skill, lambda each: f"{each.system}:{fold(each.name)}", log, self._forget_catalog
@@ -71,14 +74,26 @@ class World:
     @staticmethod
     def undo(changes: list[Change]) -> None:
         for change in reversed(changes):
-            change.table.set_quietly(change.key, change.old)
+            change.table.undo(change)
 
     @property
     def charter(self) -> Charter:
         return self.charters[0]
 
     def new_id(self) -> int:
-        return self.charters.update(self.charter, last_id=self.charter.last_id + 1).last_id
+        return self.charters.update(self.charter, last_id=max(self.charter.last_id, self._last_reserved_id) + 1).last_id
+
+    def reserve_ids(self, count: int) -> range:
+        """Ids for a draft, which `new_id` passes over. The next `new_id` stores the fact."""
+        first = max(self.charter.last_id, self._last_reserved_id) + 1
+        self._last_reserved_id = first + count - 1
+        return range(first, first + count)
+
+    def take_indexes(self, draft: "World") -> None:
+        """Takes over all that is worked out from a draft's characters and skills, to spare building it again."""
+        self.names, self.awkward_names = draft.names, draft.awkward_names
+        self.players_in, self.npcs_in = draft.players_in, draft.npcs_in
+        self.monitors, self.hidden, self._catalog = draft.monitors, draft.hidden, draft.catalog
 
     @property
     def has_owner(self) -> bool:
@@ -88,7 +103,7 @@ class World:
     def catalog(self) -> Catalog:
         """The configured systems, with the skills that monitors have added."""
         if self._catalog is None:
-            systems = dict(self._configured.systems)
+            systems = dict(self.configured.systems)
             # Twice, since a skill may be resisted by a later one. One whose base has left the settings lies dormant.
             for skill in [*self.skills] * 2:
                 with suppress(Refusal, KeyError):
@@ -100,7 +115,7 @@ class World:
         return self.sheets.get(f"{character}:{system}") or Sheet(character, system)
 
     def sheets_of(self, character: int) -> list[Sheet]:
-        return [sheet for system in self._configured.systems if (sheet := self.sheets.get(f"{character}:{system}"))]
+        return [sheet for system in self.configured.systems if (sheet := self.sheets.get(f"{character}:{system}"))]
 
     def scene_in(self, room: int) -> Scene | None:
         return self._running.get(room)

@@ -7,6 +7,7 @@ from rollserver.commands.engine.rolling import RECENTLY
 from rollserver.commands.engine.work import Work
 from rollserver.rules.refusal import past_limit
 from rollserver.views.events import Event
+from rollserver.world.drafts import Draft
 from rollserver.world.entities import Character
 from rollserver.world.sheets import Edits, TraitChange, changes_between, edited
 
@@ -37,9 +38,12 @@ def change_event(character: Character, system: str, author: str, what: str, chan
     return Event("sheet_changed", f"{character.name}'s {system} sheet: {what}", **fields)
 
 
-def edit_and_tell(work: Work, character: Character, system: str, edits: Edits, author: str, note: str) -> None:
+def apply_draft(work: Work, draft: Draft, author: str, note: str) -> None:
     """For a change that is made in bulk, of which a player would otherwise not hear."""
-    changes = edit_sheet(work, character.id, system, edits, author, note)
-    if changes and not character.is_npc:
-        what = f"{', '.join(map(str, changes))}, {note} by {author}."
-        tell_players(work, 0, 0, [character.id], change_event(character, system, author, what, changes))
+    world, store = work.world, work.game.store
+    draft.apply()
+    for owner, system, changes in draft.edits:
+        store.add_sheet_change(owner, system, work.now, author, changes, note)
+        if player := world.player(owner):
+            what = f"{', '.join(map(str, changes))}, {note} by {author}."
+            tell_players(work, 0, 0, [owner], change_event(player, system, author, what, changes))

@@ -136,6 +136,10 @@ class Chronicle(System[ChronicleTerms]):
     def sheet_trait(self, typed: str, values: Mapping[str, int]) -> str:
         return self._traits.for_sheet(typed, values)
 
+    def is_own_words(self, trait: str) -> bool:
+        ability, slash, specialty = trait.partition("/")
+        return bool(slash) and fold(specialty) not in map(fold, self.config.abilities.get(ability, ()))
+
     def sheet_value(self, trait: str, typed: str) -> int:
         if trait in self.config.defenses:
             return sheet_number(trait, typed, 0, 100)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from rollconfig import Limits
 from rollserver.rules.refusal import Refusal, past_limit
 from rollserver.rules.vocabulary import fold
+from rollserver.world.names import without_marks
 from rollserver.world.sheetfiles.headers import Headers, Meaning
 from rollserver.world.sheetfiles.model import ImportOptions, SkillValues
 from rollserver.world.sheetfiles.table import Report, Spot, Table
@@ -15,8 +16,9 @@ from rollserver.world.sheetfiles.values import Value, read_value
 class Entry:
     """One character in the file."""
 
-    def __init__(self, name: str, spot: Spot) -> None:
+    def __init__(self, name: str, spot: Spot, written: str = "") -> None:
         self.name = name
+        self.written = written  # how the file spells it, where no name may be spelt so
         self.spot = spot
         self.values: dict[str, int | None] = {}
         self.spots: dict[str, Spot] = {}
@@ -41,27 +43,40 @@ class Roster:
         self._check_name = check_name
         self._read: dict[tuple[str, str], Value | str] = {}
 
-    def name(self, text: str) -> str:
+    def name(self, text: str, respell: bool = False) -> str:
         if "\ufffd" in text or "??" in text:
             raise Refusal("A letter of this name was lost to the file's encoding. Save it as CSV UTF-8 or xlsx.")
         if text.startswith(("=", "#")):
             raise Refusal("This is a formula or a spreadsheet's error value, not a name.")
         with suppress(UnicodeError):  # UTF-8 that was once opened as Windows-1252 and saved again
             text = text.encode("cp1252").decode("utf-8")
-        return self._check_name(text.removeprefix("'"))
+        text = text.removeprefix("'")
+        return self._check_name(without_marks(text) if respell else text)
+
+    def _new_entry(self, spot: Spot) -> Entry:
+        text = self._table.text(spot)
+        try:
+            return Entry(self.name(text), spot)
+        except Refusal as refusal:
+            try:
+                return Entry(self.name(text, respell=True), spot, written=fold(text))
+            except Refusal:
+                raise refusal from None
 
     def character(self, spot: Spot, may_repeat: bool = False) -> Entry:
         """The entry for a name. A bad name gets one that is thrown away, so that its values are still checked."""
         try:
-            name = self.name(self._table.text(spot))
+            new = self._new_entry(spot)
         except Refusal as refusal:
             self.report.problem(spot, refusal.message)
             return Entry("", spot)
-        entry = self.entries.setdefault(fold(name), Entry(name, spot))
-        if entry.spot == spot or may_repeat:
+        entry = self.entries.setdefault(fold(new.name), new)
+        if entry is new and new.written:
+            self.report.note(spot, f"Read as {new.name}, since a name cannot hold those marks.")
+        if entry.spot == spot or (may_repeat and entry.written == new.written):
             return entry
         self.report.problem(spot, f"{entry.name} is in the file twice, here and at {self._table.address(entry.spot)}.")
-        return Entry(name, spot)
+        return new
 
     def trait(self, spot: Spot, text: str, has_values: bool, has_words: bool) -> Meaning | None:
         """The trait under a header, given what stands under it. Without one, the report says why."""

@@ -51,13 +51,16 @@ def _traits(sheets: Sheets, headers: Headers) -> list[str]:
     order = {trait: index for index, trait in enumerate(headers.system.traits)}
     traits = {trait for sheet in sheets.values() for trait in sheet}
     # Every trait makes a template of an empty cast, and shows which way the table runs when all are named like Will.
-    if all(headers.recognises(name) or words.key(name) in words.NO_TRAIT for name in sheets if sheets[name]):
+    filled = (name for name in sheets if any(map(headers.system.has_trait, sheets[name])))
+    if all(headers.recognises(name) or words.key(name) in words.NO_TRAIT for name in filled):
         traits |= {trait for trait in order if headers.meaning(trait).kind == "trait"}
     return sorted(traits, key=lambda trait: (order.get(trait.partition("/")[0], len(order)), fold(trait), trait))
 
 
 def _header(trait: str, sheets: Sheets, headers: Headers) -> str:
     system = headers.system
+    if not system.has_trait(trait):  # the game has dropped it, so the column is for people to read and imports to skip
+        return f"#{trait}"
     if (
         isinstance(system, Argo)
         and trait in system.config.skills
@@ -65,7 +68,7 @@ def _header(trait: str, sheets: Sheets, headers: Headers) -> str:
     ):
         return f"{trait} (learned)"
     meaning = headers.meaning(trait)
-    # A trait that the game has dropped must not come back as another that it happens to abbreviate.
+    # An unlisted specialty must not come back as a listed one that it happens to resemble.
     return trait if meaning.trait == trait or meaning.kind == "unknown" else f"{trait} ({AS_WRITTEN})"
 
 

@@ -1,0 +1,104 @@
+"""A copy of a game's characters and sheets, on which a worker makes a change too large for the reactor."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rollserver.world.entities import Character
+from rollserver.world.names import likenesses
+from rollserver.world.sheets import TraitChange, edited
+from rollserver.world.tables import Change
+from rollserver.world.world import World
+
+_COPIED = ("charter", "character", "sheet", "skill")
+
+
+class Edit(NamedTuple):
+    """An entry for a sheet's history."""
+
+    character: int
+    system: str
+    changes: list[TraitChange]
+
+
+class Draft:
+    """Made on the reactor, changed in a worker from `begin` to `end`, and applied on the reactor.
+
+    The game goes on meanwhile, so the worker notes what it `relies_on`, and the draft `is_stale` if that has changed.
+    """
+
+    def __init__(self, real: World) -> None:
+        self._real = real
+        self._base = {kind: real.tables[kind].rows() for kind in _COPIED}
+        self.world = World(real.configured)
+        self.edits: list[Edit] = []
+        self._changes: list[Change] = []
+        self._characters: set[int] = set()
+        self._likenesses: set[str] = set()
+
+    def begin(self) -> World:
+        for kind, rows in self._base.items():
+            self.world.tables[kind].load_copy(rows)
+        return self.world
+
+    def relies_on(self, name: str, character: int = 0) -> None:
+        self._likenesses |= likenesses(name)
+        self._characters.add(character)
+
+    def edit(self, character: int, system: str, changes: list[TraitChange]) -> None:
+        sheet = self.world.sheet(character, system)
+        self.world.sheets.update(sheet, values=edited(sheet.values, {each.trait: each.new for each in changes}))
+        if changes:
+            self.edits.append(Edit(character, system, changes))
+
+    def end(self) -> None:
+        self._characters.update(self.world.names.sharing(self._likenesses))
+        self.edits = [edit for edit in self.edits if edit.character in self.world.characters]
+        self._changes = [change._replace(table=self._real.tables[change.table.kind]) for change in self._net_changes()]
+        self.world.names.sort()
+        self.world.catalog  # noqa: B018 (it is built on first use, which must not fall to the reactor)
+
+    def _net_changes(self) -> Iterator[Change]:
+        """One for each row, however often it was set."""
+        latest = {(change.table.kind, change.key): change for change in self.world.take_changes()}
+        for (kind, key), change in latest.items():
+            old = self._base[kind].entities.get(key)
+            if old is not change.new:
+                yield change._replace(old=old)
+
+    def _meanwhile(self, kind: str) -> list[Change]:
+        return self._real.tables[kind].changes_since(self._base[kind])
+
+    def is_stale(self) -> bool:
+        if self._meanwhile("skill"):
+            return True
+        for change in self._meanwhile("sheet"):
+            sheet = change.new or change.old
+            if sheet.character in self._characters or self._lost_a_skill(sheet.system, sheet.values):
+                return True
+        for change in self._meanwhile("character"):
+            if change.key in self._characters:
+                if _identity(change.old) != _identity(change.new):
+                    return True
+            elif change.new and not self._likenesses.isdisjoint(likenesses(change.new.name)):
+                return True
+        return False
+
+    def _lost_a_skill(self, system: str, traits: dict[str, int]) -> bool:
+        """Whether a sheet holds a skill that the draft removes."""
+        before, after = self._real.catalog.systems[system], self.world.catalog.systems[system]
+        return any(before.has_trait(trait) and not after.has_trait(trait) for trait in traits)
+
+    def apply(self) -> None:
+        """Makes the change in the real game, through its journal. The draft must not be stale."""
+        real = self._real
+        for change in self._meanwhile("character"):
+            self.world.characters.set_quietly(change.key, change.new)
+        real.take_indexes(self.world)
+        real.journal.carry_out(self._changes)
+
+
+def _identity(character: Character | None) -> object:
+    """What a draft may depend on. A player who moves or logs in meanwhile changes none of it."""
+    if character is None or character.is_npc:
+        return character
+    return character.name, character.role, character.former_name
