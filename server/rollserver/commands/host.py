@@ -53,11 +53,11 @@ async def obey(game: Game, order: Order) -> Answer:
 
 
 async def _import_sheets(game: Game, order: ImportSheets) -> Answer:
-    file = File(order.data, game.world.catalog.find(order.system), order.options)
+    file = File(order.data, game.world.catalog.find(order.system), order.options, HOST)
     prepared = await prepare_import(game, partial(game.workers, "compute"), file, order.dry_run, is_in_game=False)
 
     def apply(work: Work) -> None:
-        apply_import(work, prepared, HOST)
+        apply_import(work, prepared)
         action = f"imported {clean(order.file_name)} into {file.system.id}: {prepared.summary}"
         game.store.add_audit(work.now, HOST, action)
 
@@ -67,10 +67,10 @@ async def _import_sheets(game: Game, order: ImportSheets) -> Answer:
 
 
 async def _undo_import(game: Game) -> Answer:
-    prepared = await prepare_undo(game, partial(game.workers, "compute"))
+    prepared = await prepare_undo(game, partial(game.workers, "compute"), HOST)
 
     def undo(work: Work) -> None:
-        apply_undo(work, prepared, HOST)
+        apply_undo(work, prepared)
         game.store.add_audit(work.now, HOST, "undid the latest import")
 
     carry_out(game, undo)

@@ -50,7 +50,7 @@ async def _prepare(turn: Turn, is_preview: bool) -> Prepared:
         raise Refusal("Choose /learned or /levels, not both.", "syntax")
     skill_values: SkillValues = "learned" if "learned" in switches else "levels" if "levels" in switches else ""
     options = ImportOptions("add-traits" in switches, skill_values, turn.text, "to-players" in switches)
-    file = File(bytes(turn.game.uploads[turn.me.id]), turn.system, options)
+    file = File(bytes(turn.game.uploads[turn.me.id]), turn.system, options, turn.me.name)
     return await prepare_import(turn.game, partial(turn.in_worker, "compute"), file, is_preview, is_in_game=True)
 
 
@@ -69,7 +69,7 @@ async def accept(turn: Turn) -> None:
     if prepared.problems:
         count = counted(prepared.problems, "problem")
         raise Refusal(f"Nothing was imported: the file has {count}, which +import/preview lists.")
-    apply_import(turn, prepared, turn.me.name)
+    apply_import(turn, prepared)
     turn.afterwards.append(partial(turn.game.uploads.pop, turn.me.id, None))
     turn.show(prepared.report)
 
@@ -79,6 +79,6 @@ async def undo(turn: Turn) -> None:
     """Takes back the latest import, but not what has been changed or given to a player since."""
     if turn.text:
         raise turn.misused("Only the latest import can be undone, and only as a whole.")
-    prepared = await prepare_undo(turn.game, partial(turn.in_worker, "compute"))
-    apply_undo(turn, prepared, turn.me.name)
+    prepared = await prepare_undo(turn.game, partial(turn.in_worker, "compute"), turn.me.name)
+    apply_undo(turn, prepared)
     turn.show(prepared.report)

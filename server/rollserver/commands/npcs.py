@@ -21,7 +21,7 @@ from rollserver.rules.wording import counted, listed
 from rollserver.views.events import Event
 from rollserver.views.rooms import some_names
 from rollserver.world.entities import Character, Sheet
-from rollserver.world.gifts import keep_gift, latest_gift, restore_npc
+from rollserver.world.gifts import keep_gift, restore_npc, take_latest_gift
 from rollserver.world.importing import is_stand_in
 from rollserver.world.names import tidy_name
 from rollserver.world.sheets import changes_between, read_edits
@@ -184,7 +184,7 @@ def ungive(turn: Turn) -> None:
     world = turn.world
     typed, new_name = turn.split(both=False)
     player = turn.players.one(typed)
-    gift = latest_gift(world, player)
+    gift = take_latest_gift(world, player)
     name = tidy_name(new_name, turn.game.limits) if new_name else gift.name
     _rename(turn, player, name, gift.former_name, f"Choose another: +npc/ungive {player.name}=<new name>")
     npc = restore_npc(world, gift)
@@ -195,7 +195,6 @@ def ungive(turn: Turn) -> None:
         _put_sheet(turn, old, f"{npc.name} taken back")
         if _is_blank(old):
             world.sheets.remove(old)
-    world.gifts.remove(gift)
     _announce(turn, player, name, f"{turn.me.name} takes a gift back from {player.name}")
     turn.reply("npcs_changed", f"{npc.name} is an NPC again.", how="added", names=[npc.name])
 

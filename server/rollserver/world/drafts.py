@@ -31,7 +31,7 @@ class Draft:
         self._base = {kind: real.tables[kind].rows() for kind in _COPIED}
         self.world = World(real.configured)
         self.edits: list[Edit] = []
-        self._changes: list[Change] = []
+        self.changes: list[Change] = []
         self._characters: set[int] = set()
         self._likenesses: set[str] = set()
 
@@ -53,7 +53,7 @@ class Draft:
     def end(self) -> None:
         self._characters.update(self.world.names.sharing(self._likenesses))
         self.edits = [edit for edit in self.edits if edit.character in self.world.characters]
-        self._changes = [change._replace(table=self._real.tables[change.table.kind]) for change in self._net_changes()]
+        self.changes = [change._replace(table=self._real.tables[change.table.kind]) for change in self._net_changes()]
         self.world.names.sort()
         self.world.catalog  # noqa: B018 (it is built on first use, which must not fall to the reactor)
 
@@ -89,12 +89,14 @@ class Draft:
         return any(before.has_trait(trait) and not after.has_trait(trait) for trait in traits)
 
     def apply(self) -> None:
-        """Makes the change in the real game, through its journal. The draft must not be stale."""
+        """Makes the change in the real game, and not in its journal: the caller stores `changes`, or undoes them."""
         real = self._real
         for change in self._meanwhile("character"):
             self.world.characters.set_quietly(change.key, change.new)
         real.take_indexes(self.world)
-        real.journal.carry_out(self._changes)
+        for table, key, _, new, _ in self.changes:
+            table.set_row(key, new)
+        real.journal.revision += 1
 
 
 def _identity(character: Character | None) -> object:

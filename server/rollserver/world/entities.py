@@ -62,6 +62,7 @@ class Character(Entity, frozen=True):
     seen_by: frozenset[int] = frozenset()  # the players for whom a hidden NPC exists
     scene: int = 0  # the scene that an NPC expires with
     sample: bool = False
+    gifts: tuple["Gift", ...] = ()  # oldest first
 
     @property
     def is_monitor(self) -> bool:
@@ -87,13 +88,14 @@ class Sheet(Entity, frozen=True):
 class Gift(Entity, frozen=True):
     """An NPC that was given to a player, and what it replaced."""
 
-    id: int
-    player: int
     name: str  # the player's, before
     former_name: str
     npc: Character
     set_aside: tuple[Sheet, ...]  # the player's, one for each of the NPC's
     approved: frozenset[str]  # the systems in which the NPC's sheet was
+
+    def __hash__(self) -> int:
+        return self.npc.id  # a sheet has no hash, and a character must
 
 
 class Room(Entity, frozen=True):

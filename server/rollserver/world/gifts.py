@@ -14,14 +14,16 @@ def keep_gift(world: World, npc: Character, player: Character) -> Gift:
     given = world.sheets_of(npc.id)
     set_aside = tuple(world.sheet(player.id, sheet.system) for sheet in given)
     approved = frozenset(sheet.system for sheet in given if sheet.approved)
-    return world.gifts.put(Gift(world.new_id(), player.id, player.name, player.former_name, npc, set_aside, approved))
+    gift = Gift(player.name, player.former_name, npc, set_aside, approved)
+    world.characters.update(player, gifts=(*player.gifts, gift))
+    return gift
 
 
-def latest_gift(world: World, player: Character) -> Gift:
-    gifts = [gift for gift in world.gifts if gift.player == player.id]
-    if not gifts:
+def take_latest_gift(world: World, player: Character) -> Gift:
+    if not player.gifts:
         raise Refusal(f"{player.name} holds no gift that can be taken back.", "not_found")
-    return gifts[-1]
+    world.characters.update(player, gifts=player.gifts[:-1])
+    return player.gifts[-1]
 
 
 def restore_npc(world: World, gift: Gift) -> Character:

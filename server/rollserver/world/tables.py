@@ -33,13 +33,6 @@ class Journal(list[Change]):
     #: Rises whenever a row is set, undoing included, so that what was worked out from the world can tell it is stale.
     revision = 0
 
-    def carry_out(self, changes: list[Change]) -> None:
-        """Makes changes that were worked out on a copy. The caller brings the indexes up to date."""
-        for table, key, _, new, _ in changes:
-            table.set_row(key, new)
-        self.revision += 1
-        self.extend(changes)
-
 
 class Table(Generic[K, E]):
     """Rows keep the order in which they were added, as they do on the disk."""

@@ -14,7 +14,6 @@ from rollserver.world.entities import (
     Call,
     Character,
     Charter,
-    Gift,
     Invitation,
     Macro,
     Room,
@@ -50,7 +49,6 @@ class World:
         self.charters: Table[int, Charter] = Table("charter", Charter, lambda _: 0, log)
         self.characters: Table[int, Character] = Table("character", Character, _by_id, log, self._index_character)
         self.sheets: Table[str, Sheet] = Table("sheet", Sheet, lambda each: f"{each.character}:{each.system}", log)
-        self.gifts: Table[int, Gift] = Table("gift", Gift, _by_id, log)
         self.rooms: Table[int, Room] = Table("room", Room, _by_id, log)
         self.skills: Table[str, Skill] = Table(
             "skill", Skill, lambda each: f"{each.system}:{fold(each.name)}", log, self._forget_catalog

@@ -1,11 +1,13 @@
-"""The one way that a sheet's values change, so that every change lands in its history."""
+"""The ways that a sheet's values change, singly and in bulk, so that every change lands in its history."""
 
+from functools import partial
 from typing import Any
 
 from rollserver.commands.engine.announcing import tell_players
 from rollserver.commands.engine.rolling import RECENTLY
 from rollserver.commands.engine.work import Work
 from rollserver.rules.refusal import past_limit
+from rollserver.store.bulk import entity_statements, history_statements, queue
 from rollserver.views.events import Event
 from rollserver.world.drafts import Draft
 from rollserver.world.entities import Character
@@ -38,12 +40,23 @@ def change_event(character: Character, system: str, author: str, what: str, chan
     return Event("sheet_changed", f"{character.name}'s {system} sheet: {what}", **fields)
 
 
-def apply_draft(work: Work, draft: Draft, author: str, note: str) -> None:
-    """For a change that is made in bulk, of which a player would otherwise not hear."""
-    world, store = work.world, work.game.store
-    draft.apply()
-    for owner, system, changes in draft.edits:
-        store.add_sheet_change(owner, system, work.now, author, changes, note)
-        if player := world.player(owner):
-            what = f"{', '.join(map(str, changes))}, {note} by {author}."
-            tell_players(work, 0, 0, [owner], change_event(player, system, author, what, changes))
+class BulkEdit:
+    """A finished draft, with its writes encoded and its lines for players worded. A worker makes it."""
+
+    def __init__(self, draft: Draft, time: int, author: str, note: str) -> None:
+        draft.end()
+        self._draft = draft
+        self._statements = [*entity_statements(draft.changes), *history_statements(draft.edits, time, author, note)]
+        self._told = []
+        for owner, system, changes in draft.edits:
+            if player := draft.world.player(owner):
+                what = f"{', '.join(map(str, changes))}, {note} by {author}."
+                self._told.append((owner, change_event(player, system, author, what, changes)))
+        draft.edits.clear()  # here, since freeing so many would hold the reactor
+
+    def apply(self, work: Work) -> None:
+        self._draft.apply()
+        work.undo.append(partial(work.world.undo, self._draft.changes))
+        queue(work.game.store, self._statements)
+        for player, event in self._told:
+            tell_players(work, 0, 0, [player], event)

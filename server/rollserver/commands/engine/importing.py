@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from rollconfig import Limits
-from rollserver.commands.engine.editing import apply_draft
+from rollserver.commands.engine.editing import BulkEdit
 from rollserver.commands.engine.game import Game
 from rollserver.commands.engine.work import Work
 from rollserver.rules.refusal import Refusal
@@ -36,6 +36,7 @@ class File(NamedTuple):
     data: bytes
     system: System[Any]
     options: ImportOptions
+    author: str
 
 
 class Prepared(NamedTuple):
@@ -45,6 +46,7 @@ class Prepared(NamedTuple):
     report: Event
     summary: str = ""
     problems: int = 0
+    edit: BulkEdit | None = None
     record: bytes = b""  # of an import, for its undoing
     undoes: int = 0  # the number of an import
 
@@ -55,7 +57,7 @@ async def prepare_import(game: Game, in_worker: InWorker, file: File, is_preview
     for _ in range(_TRIES):
         game.batch.flush()
         draft = Draft(game.world)
-        work = partial(_draft_import, draft, file.system.id, cast, game.limits, ids, is_in_game)
+        work = partial(_draft_import, draft, file, cast, game.limits, ids, game.now(), is_in_game)
         prepared: Prepared = await in_worker(work)
         game.batch.flush()
         if is_preview or prepared.problems or not draft.is_stale():
@@ -64,33 +66,33 @@ async def prepare_import(game: Game, in_worker: InWorker, file: File, is_preview
 
 
 def _draft_import(
-    draft: Draft, system: str, cast: Cast, limits: Limits, ids: range | None, is_in_game: bool
+    draft: Draft, file: File, cast: Cast, limits: Limits, ids: range | None, now: int, is_in_game: bool
 ) -> Prepared:
-    plan, record = plan_import(draft.begin(), system, cast, limits), b""
+    plan, edit, record = plan_import(draft.begin(), file.system.id, cast, limits), None, b""
     if ids is not None and not plan.problems:
         for name in cast.sheets:
             draft.relies_on(name)
         if plan.entries or plan.new_traits:
             record = carry_out_import(draft, plan, ids)
-        draft.end()
+        edit = BulkEdit(draft, now, file.author, "imported")
     report = _report(plan, ids is not None and not plan.problems, is_in_game)
-    return Prepared(draft, report, plan.summary(), len(plan.problems), record)
+    return Prepared(draft, report, plan.summary(), len(plan.problems), edit, record)
 
 
-def apply_import(work: Work, prepared: Prepared, author: str) -> None:
-    if prepared.record:
-        apply_draft(work, prepared.draft, author, "imported")
+def apply_import(work: Work, prepared: Prepared) -> None:
+    if prepared.edit and prepared.record:
+        prepared.edit.apply(work)
         work.world.new_id()  # so that the reserved ids are stored as used
         work.game.store.add_import(prepared.record)
 
 
-async def prepare_undo(game: Game, in_worker: InWorker) -> Prepared:
+async def prepare_undo(game: Game, in_worker: InWorker, author: str) -> Prepared:
     game.batch.flush()
     latest = game.store.archive.latest_import()
     if latest is None:
         raise Refusal("There is no import to undo.", "not_found")
     for _ in range(_TRIES):
-        prepared: Prepared = await in_worker(partial(_draft_undo, Draft(game.world), *latest))
+        prepared: Prepared = await in_worker(partial(_draft_undo, Draft(game.world), *latest, game.now(), author))
         game.batch.flush()
         if game.store.archive.latest_import() != latest:
             raise Refusal("Nothing was undone, since someone made or undid an import meanwhile.")
@@ -99,17 +101,18 @@ async def prepare_undo(game: Game, in_worker: InWorker) -> Prepared:
     raise Refusal(_KEPT_CHANGING)
 
 
-def _draft_undo(draft: Draft, number: int, record: bytes) -> Prepared:
+def _draft_undo(draft: Draft, number: int, record: bytes, now: int, author: str) -> Prepared:
     draft.begin()
     plan, left = undo_import(draft, record)
-    draft.end()
+    edit = BulkEdit(draft, now, author, "import undone")
     left = _shortened(left, len(left))
     text = "\n".join([f"Undid the latest {plan.system} import ({plan.summary()}).", *left])
-    return Prepared(draft, Event("import_undone", text, system=plan.system, left_alone=left), undoes=number)
+    return Prepared(draft, Event("import_undone", text, system=plan.system, left_alone=left), edit=edit, undoes=number)
 
 
-def apply_undo(work: Work, prepared: Prepared, author: str) -> None:
-    apply_draft(work, prepared.draft, author, "import undone")
+def apply_undo(work: Work, prepared: Prepared) -> None:
+    if prepared.edit:
+        prepared.edit.apply(work)
     work.game.store.remove_import(prepared.undoes)
 
 

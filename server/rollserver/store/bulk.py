@@ -1,0 +1,47 @@
+"""A large change as statements that a worker encodes. Each holds many rows, so the commit spends little on each."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import msgspec
+
+from rollserver.store.store import Store
+from rollserver.world.drafts import Edit
+from rollserver.world.tables import Change
+
+Statement = tuple[str, tuple[Any, ...]]
+_ROWS_AT_ONCE = 150  # so that a statement stays within the 999 values that any SQLite takes
+
+
+def _statements(
+    sql: str, row_sql: str, rows: Sequence[Sequence[Any]], first: Sequence[Any] = ()
+) -> Iterator[Statement]:
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[start : start + _ROWS_AT_ONCE]
+        yield sql.format(", ".join([row_sql] * len(some))), (*first, *chain.from_iterable(some))
+
+
+def _blob(value: object) -> bytearray:
+    return bytearray(msgspec.json.encode(value))  # sqlite3 binds it without looking for an adapter, unlike bytes
+
+
+def entity_statements(changes: Sequence[Change]) -> Iterator[Statement]:
+    """For changes of which no two are to the same row."""
+    for kind in dict.fromkeys(each.table.kind for each in changes):
+        rows = [each for each in changes if each.table.kind == kind]
+        removed = [(str(each.key),) for each in rows if each.new is None]
+        yield from _statements("DELETE FROM entities WHERE kind = ? AND key IN ({})", "?", removed, [kind])
+        put = [(kind, str(each.key), _blob(each.new)) for each in rows if each.new is not None]
+        sql = "INSERT INTO entities VALUES {} ON CONFLICT (kind, key) DO UPDATE SET body = excluded.body"
+        yield from _statements(sql, "(?, ?, ?)", put)
+
+
+def history_statements(edits: Iterable[Edit], time: int, author: str, note: str) -> Iterator[Statement]:
+    rows = [(each.character, each.system, time, author, _blob(each.changes), note) for each in edits]
+    return _statements("INSERT INTO sheet_changes VALUES {}", "(NULL, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def queue(store: Store, statements: Iterable[Statement]) -> None:
+    for sql, values in statements:
+        store._write(sql, *values)
