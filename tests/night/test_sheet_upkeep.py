@@ -30,6 +30,19 @@ def test_a_muted_player_names_no_specialty(table):
     meg.do("+sheet/set/chronicle me=Fighting/Any Words 1")
 
 
+def test_a_sheets_specialties_are_found_however_they_are_typed(table):
+    meg = table.player("Meg")
+    meg.do("+sheet/set/chronicle me=Will/Grit 1, Will/Grim Resolve 1, Cunning/Grit 1")
+    for value, typed in enumerate(["grim", "will grim resolve", "Will-Grim Resolve", "wil/GRIM resolve"], 2):
+        assert f"Will/Grim Resolve {value - 1} -> {value}" in meg.do(f"+sheet/set/chronicle me={typed} {value}")
+    assert "could be" in meg.refused("+sheet/set/chronicle me=grit 2")
+    assert "Did you mean Will/Grim Resolve" in meg.refused("+sheet/set/chronicle me=will grim resolv 1")
+    assert "twice" in meg.refused("+sheet/set/chronicle me=Will/Nerve 1, nerve 2")
+    many = ", ".join(f"Will/Trick{number} -" for number in range(401))
+    assert "traits_per_sheet" in meg.refused(f"+sheet/set/chronicle me={many}")
+    assert "name_longest" in meg.refused("+sheet M" + "\u0301" * 4000)
+
+
 def test_set_removes_an_entry_as_the_file_does(tmp_path):
     file = tmp_path / "game.toml"
     file.write_text('[systems.d100]\nskills.Ride = false\nsample.npcs."Sample Footpad" = false\n')

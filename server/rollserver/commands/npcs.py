@@ -78,7 +78,7 @@ def add(turn: Turn) -> None:
     typed, traits = turn.split(both=False)
     if not traits and _holds_traits(turn, typed):
         raise Refusal("Put = between the name and the traits, as in: +npc/add Guard x3=Strength 11", "syntax")
-    names, edits = _new_names(turn, typed), read_edits(traits, system, {})
+    names, edits = _new_names(turn, typed), read_edits(traits, system, {}, turn.game.limits.traits_per_sheet)
     if "keep" in turn.switches and not me.is_monitor:
         raise Refusal("Only a monitor may use /keep.", "forbidden")
     scene = world.scene_in(me.room)

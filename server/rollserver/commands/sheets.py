@@ -12,7 +12,7 @@ from rollserver.commands.engine.table import SYSTEM, command
 from rollserver.commands.engine.turn import Turn
 from rollserver.commands.permissions import check_may_name
 from rollserver.rules.model import Facts, Level, Standing
-from rollserver.rules.refusal import Refusal
+from rollserver.rules.refusal import Refusal, past_limit
 from rollserver.rules.vocabulary import Vocabulary, fold, unknown
 from rollserver.rules.wording import listed
 from rollserver.store.archive import Archive
@@ -26,7 +26,13 @@ _READ_AT_ONCE = 100
 _LONGEST_WORD = 200
 
 
+def _is_too_long_for_a_name(turn: Turn, typed: str) -> bool:
+    return len(typed) > _LONGEST_WORD + 4 * turn.game.limits.name_longest  # accents may be typed apart
+
+
 def _readable(turn: Turn, typed: str) -> Character:
+    if _is_too_long_for_a_name(turn, typed):
+        raise past_limit("That name has too many characters", "name_longest", turn.game.limits.name_longest)
     character = turn.characters.one(typed or "me")
     if not turn.world.controls(turn.me, character):
         keeper = "the scene's runner and " if character.scene else f"{character.name} and " * (not character.is_npc)
@@ -83,6 +89,8 @@ def _whose_and_what(turn: Turn) -> tuple[str, str]:
     if "=" not in turn.text:
         return "me", turn.required()
     left, right = turn.split()
+    if _is_too_long_for_a_name(turn, left):
+        return "me", turn.text
     if turn.characters.exact(left) or not (right[0].isdigit() or right == "-"):
         return left, right
     name, slash, trait = left.partition("/")
@@ -113,7 +121,7 @@ def set_traits(turn: Turn) -> None:
     held = turn.world.sheet(character.id, system.id)
     if held.approved and not me.is_monitor:
         raise Refusal("That sheet is approved, so only a monitor can change it.", "forbidden")
-    edits = read_edits(typed, system, held.values)
+    edits = read_edits(typed, system, held.values, turn.game.limits.traits_per_sheet)
     if not edits:
         raise turn.misused()
     check_may_name(turn, system, (trait for trait in edits if edits[trait] is not None and trait not in held.values))

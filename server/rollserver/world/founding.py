@@ -40,7 +40,7 @@ def _add_sample(world: World, system_id: str, settings: Settings) -> None:
         values: dict[str, int] = {}
         for entry in traits.split(","):
             try:
-                values = edited(values, read_edits(entry, system, values))
+                values = edited(values, read_edits(entry, system, values, settings.limits.traits_per_sheet))
             except Refusal as refusal:
                 if refusal.code != "not_found":  # a game's own trait list may lack the sample's traits
                     raise

@@ -1,11 +1,13 @@
 """Typed lists of trait values, and the changes that they make to a sheet."""
 
 import re
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from rollgrammar import plain
-from rollserver.rules.refusal import Refusal
+from rollserver.rules.refusal import Refusal, past_limit
 from rollserver.rules.system import System
 from rollserver.rules.vocabulary import fold
 
@@ -13,6 +15,7 @@ Edits = Mapping[str, int | None]  # None unsets a trait
 _ENTRY = re.compile(r'"?(.+?)"?(?:\s*[=:]\s*|\s+)([-+]?[0-9][0-9.]*\s*[^\s0-9]?|-|none|unset)', re.IGNORECASE)
 _AFTER_A_VALUE = re.compile(r"([ =:][0-9]{1,6}[%BDbd]?) (?=[^\W0-9]{2}.{0,100}[0-9])")
 _LONGEST_ENTRY = 120
+_LONGEST_WORD = 600  # no entry holds one so long, and normalising a run of accents takes the square of its length
 _UNSET = ("-", "none", "unset")
 
 
@@ -28,9 +31,29 @@ class TraitChange(NamedTuple):
 
 def _entries(text: str, system: System[Any]) -> Iterator[str]:
     """Commas may be left out, but a trait's own name may hold a number."""
-    for entry in filter(None, (" ".join(part.split()) for part in re.split("[,;]", plain(text).removesuffix(".")))):
+    text = re.sub(r"[^\s,;]+", lambda word: plain(word[0][:_LONGEST_WORD]), text)
+    for entry in filter(None, (" ".join(part.split()) for part in re.split("[,;]", text.removesuffix(".")))):
         found = _ENTRY.fullmatch(entry) if len(entry) <= _LONGEST_ENTRY else None
         yield from [entry] if found and system.traits.exact(found[1]) else _AFTER_A_VALUE.sub(r"\1,", entry).split(",")
+
+
+class _Specialties:
+    """Those of one sheet, by each way to type them, so that a long list of edits is not compared pair by pair."""
+
+    def __init__(self, traits: Iterable[str]) -> None:
+        self._keys: list[tuple[str, str]] = []
+        for trait in traits:
+            self.add(trait)
+
+    def add(self, trait: str) -> None:
+        ability, slash, name = map(fold, trait.partition("/"))
+        for key in (name, f"{ability} {name}", f"{ability}-{name}") if slash else ():
+            insort(self._keys, (key, trait))
+
+    def meant_by(self, typed: str) -> dict[str, int]:
+        key = fold(typed.rpartition("/")[2])
+        following = map(self._keys.__getitem__, range(bisect_left(self._keys, (key, "")), len(self._keys)))
+        return {trait: 0 for _, trait in takewhile(lambda each: each[0].startswith(key), following)}
 
 
 def retired(system: System[Any], values: Mapping[str, int]) -> dict[str, int]:
@@ -38,11 +61,14 @@ def retired(system: System[Any], values: Mapping[str, int]) -> dict[str, int]:
     return {trait: value for trait, value in values.items() if not system.has_trait(trait)}
 
 
-def read_edits(text: str, system: System[Any], values: Mapping[str, int]) -> dict[str, int | None]:
-    """`Strength 14, Swords 2, Riding -`"""
+def read_edits(text: str, system: System[Any], values: Mapping[str, int], most: int) -> dict[str, int | None]:
+    """`Strength 14, Swords 2, Riding -`, for a sheet that may hold `most` traits."""
     edits: dict[str, int | None] = {}
     gone = {fold(trait): trait for trait in retired(system, values)}
-    for entry in _entries(text, system):
+    specialties = _Specialties(values)
+    for number, entry in enumerate(_entries(text, system), 1):
+        if number > 2 * max(most, len(values)):  # enough to unset a full sheet and fill it again
+            raise past_limit("That is too many traits", "traits_per_sheet", most)
         found = _ENTRY.fullmatch(entry) if len(entry) <= _LONGEST_ENTRY else None
         if found and fold(found[1]) in gone and found[2].lower() in _UNSET:
             edits[gone[fold(found[1])]] = None
@@ -51,7 +77,12 @@ def read_edits(text: str, system: System[Any], values: Mapping[str, int]) -> dic
             raise Refusal(
                 f"I did not understand '{entry[:40]}'. Type a trait and a number, with commas between.", "syntax"
             )
-        trait = system.sheet_trait(found[1], {**values, **dict.fromkeys(edits, 0)})
+        try:
+            trait = system.sheet_trait(found[1], specialties.meant_by(found[1]))
+        except Refusal:  # again, so that the refusal offers near matches from the whole sheet
+            trait = system.sheet_trait(found[1], {**values, **dict.fromkeys(edits, 0)})
+        if trait not in values:
+            specialties.add(trait)
         if trait in edits:
             raise Refusal(f"{trait} is given twice. Give it once.")
         if found[2][0] == "+" and found[2][-1] not in "Bb":  # bonus dice are written +1B

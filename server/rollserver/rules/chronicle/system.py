@@ -20,6 +20,10 @@ from rollserver.rules.vocabulary import fold
 from rollserver.rules.wording import MOST_DICE_SHOWN, counted, faces
 
 
+def _specialty(trait: str, bonus: int, reads: dict[str, int]) -> Level:
+    return Level(trait, bonus or None, f"{bonus}B" if bonus else "untrained", reads, "B")
+
+
 class Chronicle(System[ChronicleTerms]):
     id = "chronicle"
     terms_type = ChronicleTerms
@@ -128,8 +132,7 @@ class Chronicle(System[ChronicleTerms]):
         trait = self._traits.find(typed, who)
         reading = Reading(self.config, who.values)
         if "/" in trait:
-            bonus = reading.bonus(trait)
-            return Level(trait, bonus or None, f"{bonus}B" if bonus else "untrained", reading.reads, "B")
+            return _specialty(trait, reading.bonus(trait), reading.reads)
         value = reading.passive(trait) if trait in self.config.defenses else reading.rank(trait)
         return Level(trait, value, str(value), reading.reads)
 
@@ -150,7 +153,7 @@ class Chronicle(System[ChronicleTerms]):
         specialties = [trait for trait in sorted(values) if "/" in trait and self.traits.exact(trait.partition("/")[0])]
         return {
             "Abilities": [self.level(who, name) for name in self.config.abilities],
-            "Specialties": [self.level(who, name) for name in specialties],
+            "Specialties": [_specialty(name, values[name], {name: values[name]}) for name in specialties],
             "Defenses": [self.level(who, name) for name in self.config.defenses],
         }
 
