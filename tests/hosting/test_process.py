@@ -1,6 +1,5 @@
 """The program as a host runs it: real processes, signals, sockets and files."""
 
-import datetime
 import json
 import resource
 import socket
@@ -11,11 +10,9 @@ from contextlib import suppress
 
 import msgspec
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from twisted.internet.testing import MemoryReactor
 
+from certificates import make_certificate, with_tls
 from harness import PASSWORD, receipt_of, without_telnet
 from live import PATIENCE, run
 from rollconfig import SettingsError
@@ -38,17 +35,6 @@ def read_to_the_end(link):
 def assert_stopped_with_one_line(result, said):
     assert result.returncode and not result.stdout
     assert said in result.stderr and len(result.stderr.splitlines()) == 1
-
-
-def make_certificate(stem):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
-    name, day = x509.Name.from_rfc4514_string("CN=localhost"), datetime.timedelta(days=1)
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
-    pem, files = serialization.Encoding.PEM, (stem.with_suffix(".crt"), stem.with_suffix(".key"))
-    files[0].write_bytes(builder.sign(key, hashes.SHA256()).public_bytes(pem))
-    files[1].write_bytes(key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()))
-    return files
 
 
 def test_a_roll_outlives_kill_9_and_sigterm_finishes_what_is_in_flight(new_server):
@@ -162,7 +148,7 @@ def test_a_half_close_gets_its_answers_and_a_flood_drops_only_who_does_not_read(
 
 def test_tls_carries_a_game_and_plain_text_on_its_port_harms_nothing(new_server, tmp_path):
     certificate, key = make_certificate(tmp_path / "own")
-    server = new_server(*NO_PAGE, "--set", f"server.certificate={certificate}", "--set", f"server.key={key}")
+    server = new_server(*NO_PAGE, *with_tls(certificate, key))
     mistaken, bob = connect(server.ports["telnets"]), server.player("Bob")
     mistaken.sendall(b"connect Ann opensesame\r\n")
     with mistaken:

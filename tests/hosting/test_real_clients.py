@@ -111,6 +111,16 @@ def test_telnet_hides_a_prompted_password_and_carries_on_after_ctrl_c(telnet):
     assert child.after == b'Tess says, "still here"' and child.getecho()
 
 
+def test_telnet_carries_on_after_a_synch(telnet):
+    child = telnet(f"create Sid {PASSWORD}")
+    until(child, "Things to try")
+    child.sendcontrol("]")
+    until(child, "telnet> ")
+    enter(child, "send synch")
+    enter(child, "say whole")
+    assert child.expect_exact([b'Sid says, "whole"', b"help"]) == 0
+
+
 @pytest.mark.parametrize("client", ["nc -N 127.0.0.1 {}", "nc 127.0.0.1 {}", "plink -batch -telnet -P {} 127.0.0.1"])
 def test_lines_piped_into_a_client_are_all_answered(server, scratch, client):
     name, *arguments = client.format(server.port).split()

@@ -5,15 +5,12 @@ import http.client
 import ssl
 import subprocess
 import sys
-from datetime import UTC, datetime, timedelta
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from twisted.internet.error import CannotListenError
 from twisted.internet.testing import MemoryReactor
 
+from certificates import make_certificate, with_tls
 from live import PATIENCE
 from rollserver.cli.listening import Listeners, PortInUse
 from web_client import UPGRADE
@@ -64,26 +61,16 @@ def test_a_server_starts_without_twisted_web():
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["False", "True"]
 
 
-def write_certificate(folder):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=localhost")
-    draft = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-    pem = serialization.Encoding.PEM
-    (folder / "chain.pem").write_bytes(draft.sign(key, hashes.SHA256()).public_bytes(pem))
-    (folder / "key.pem").write_bytes(
-        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
-    return folder / "chain.pem", folder / "key.pem"
-
-
 def test_the_page_and_its_socket_work_over_tls(new_server, tmp_path):
-    chain, key = write_certificate(tmp_path)
-    server = new_server("--set", f"server.certificate={chain}", "--set", f"server.key={key}")
+    chain, key = make_certificate(tmp_path / "own")
+    server = new_server(*with_tls(chain, key))
     assert "http" not in server.ports
     context, port = ssl.create_default_context(cafile=chain), server.ports["https"]
     context.check_hostname = False
+    context.set_alpn_protocols(["h2", "http/1.1"])  # as browsers and curl do
     client = http.client.HTTPSConnection("127.0.0.1", port, context=context, timeout=PATIENCE)
     client.request("GET", "/")
+    assert client.sock.selected_alpn_protocol() == "http/1.1"
     assert client.getresponse().read().endswith(b"</html>\n")
     client.request("GET", "/socket", headers=UPGRADE | {"Origin": f"https://127.0.0.1:{port}"})
     answer = client.getresponse()

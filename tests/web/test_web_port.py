@@ -10,6 +10,7 @@ from harness import PASSWORD
 from rollconfig import SettingsError
 from rollserver.net.web.frames import Frames
 from rollserver.net.web.port import HEAD_BYTES, REQUEST_SECONDS, SPARE_REQUESTS, WebPort
+from rollserver.sessions.guards import address_group
 from web_client import HOST, UPGRADE, Caller
 
 PROXIED = 'server.web_origins=["https://dice.example.org"]'
@@ -163,6 +164,24 @@ def test_only_a_local_proxy_is_believed_about_the_address(new_site, settings, pe
     assert list(table.game.registry.from_address) == [counted]
 
 
+@pytest.mark.parametrize(
+    ("entry", "address"),
+    [
+        ("192.0.2.9:50000", "192.0.2.9"),
+        ("[2001:db8::9]:50000", "2001:db8::9"),
+        ("[2001:db8::9]", "2001:db8::9"),
+        ("2001:db8::9", "2001:db8::9"),
+        ("2001:db8::9:50000", "2001:db8::9"),
+        ("192.0.2.9:port", "127.0.0.1"),
+        ("unknown:80", "127.0.0.1"),
+    ],
+)
+def test_a_proxy_may_give_the_port_too(new_site, entry, address):
+    table, call = new_site(PROXIED)
+    call("127.0.0.1").upgrade({"X-Forwarded-For": f"192.0.2.200:1, {entry}"})
+    assert list(table.game.registry.from_address) == [address_group(address)]
+
+
 def test_a_socket_gets_the_events_that_telnet_does_and_no_secret(new_site):
     table, call = new_site()
     monitor, nim, web = table.monitor(), table.player("Nim"), call().upgrade()
@@ -191,7 +210,21 @@ def test_a_login_is_read_byte_by_byte_and_in_fragments(new_site):
     data = web.frame("create Zoë ", is_last=False) + web.codec.send(Ping()) + web.frame(PASSWORD)
     for byte in data:
         web.feed(bytes([byte]))
-    assert [event["name"] for event in web.heard() if event["event"] == "login"] == ["Zoë"]
+    events = web.heard()
+    assert [event["name"] for event in events if event["event"] == "login"] == ["Zoë"]
+    assert kinds(events).count("done") == 1
+
+
+@pytest.mark.parametrize("cut", range(1, len("+roll d20 to Bob")))
+def test_a_private_roll_in_two_fragments_stays_private(new_site, cut):
+    table, call = new_site()
+    bob, nim, web = table.player("Bob"), table.player("Nim"), call().upgrade().create("Ann")
+    line = "+roll d20 to Bob"
+    web.feed(web.frame(line[:cut], is_last=False))
+    assert web.heard() == []
+    web.feed(web.frame(line[cut:]))
+    assert kinds(web.heard()) == ["roll", "done"]
+    assert (len(bob.all("roll")), nim.all("roll")) == (1, [])
 
 
 @pytest.mark.parametrize("length", [0, 125, 126, 65535, 65536])

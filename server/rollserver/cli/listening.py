@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,9 @@ from twisted.internet.error import CannotListenError
 from rollconfig import SettingsError, load_settings
 from rollconfig.settings import ServerSettings
 from rollserver.commands.door import Door
+from rollserver.net.capacity import Capacity, Gate, most_connections, open_file_limit
 from rollserver.net.lines import LineFactory
+from rollserver.net.tcp import DualStackPort
 from rollserver.net.web.origins import is_loopback
 from rollserver.net.web.port import WebPort
 
@@ -24,6 +27,8 @@ class Listeners:
     def __init__(self, reactor: Any, door: Door, is_web_port_chosen: bool) -> None:
         self._reactor = reactor
         self._server = server = door.game.settings.server
+        most = most_connections(door.game.limits.connections, reactor, sys.platform, open_file_limit())
+        self._capacity = Capacity(most, door.game.clock)
         self.ports: list[Any] = []
         self.lines: list[str] = []
         tls, lines = _tls_options(server), LineFactory(door)
@@ -33,6 +38,7 @@ class Listeners:
         if tls:
             port = self._port_beside("tls_port", is_chosen=False)
             self.lines.append(f"Over TLS: {self._listen('telnets', port, '--set server.tls_port', lines, tls)}")
+            lines.tls_port = self.ports[-1].getHost().port
         elif not is_loopback(server.host):
             log.warning("Passwords travel in the clear on %s. Set server.certificate and server.key.", server.host)
         self.lines.append(f"Ready for players: {telnet}")
@@ -56,12 +62,13 @@ class Listeners:
         return 0 if self._server.port == 0 and self._is_default(key, is_chosen) else int(getattr(self._server, key))
 
     def _listen(self, scheme: str, number: int, flag: str, factory: Any, tls: Any = None) -> str:
-        host = self._server.host
+        host, gate = self._server.host, Gate(self._capacity, factory, tls)
         try:
-            if tls:
-                port = self._reactor.listenSSL(number, factory, tls, _BACKLOG, host)
+            if ":" in host:
+                port = DualStackPort(number, gate, _BACKLOG, host, self._reactor)
+                port.startListening()
             else:
-                port = self._reactor.listenTCP(number, factory, _BACKLOG, host)
+                port = self._reactor.listenTCP(number, gate, _BACKLOG, host)
         except CannotListenError as failure:
             error = failure.socketError
             if getattr(error, "errno", None) == errno.EADDRINUSE:

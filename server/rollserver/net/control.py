@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import ServerFactory
 from twisted.protocols.basic import Int32StringReceiver
 from twisted.protocols.policies import TimeoutMixin
@@ -24,6 +25,8 @@ _LOOPBACK = "127.0.0.1"
 _LENGTH = struct.Struct("!I")
 _SECONDS_TO_PROVE = 10
 _SECONDS_TO_ANSWER = 600
+#: They are apart from limits.connections, so that the host can still reach a full game.
+ORDERS_AT_ONCE = 10
 
 
 class _Address(msgspec.Struct):
@@ -36,6 +39,7 @@ class _Control(Int32StringReceiver, TimeoutMixin):
 
     MAX_LENGTH = 100
     transport: Any
+    factory: Any
 
     def __init__(self, game: Game, secret: str) -> None:
         self._game = game
@@ -43,9 +47,11 @@ class _Control(Int32StringReceiver, TimeoutMixin):
         self._is_trusted = False
 
     def connectionMade(self) -> None:
+        self.factory.count += 1
         self.setTimeout(_SECONDS_TO_PROVE)
 
     def connectionLost(self, reason: object = None) -> None:
+        self.factory.count -= 1
         self.setTimeout(None)
 
     def stringReceived(self, string: bytes) -> None:
@@ -67,10 +73,17 @@ class _Control(Int32StringReceiver, TimeoutMixin):
         self.transport.loseConnection()
 
 
+class _ControlFactory(ServerFactory):
+    noisy = False
+    count = 0
+
+    def buildProtocol(self, addr: IAddress | None) -> Any:
+        return super().buildProtocol(addr) if self.count < ORDERS_AT_ONCE else None
+
+
 def listen_for_orders(reactor: Any, game: Game) -> Any:
     secret = secrets.token_hex(32)
-    factory = ServerFactory.forProtocol(lambda: _Control(game, secret))
-    factory.noisy = False
+    factory = _ControlFactory.forProtocol(lambda: _Control(game, secret))
     port = reactor.listenTCP(0, factory, interface=_LOOPBACK)
     with os.fdopen(os.open(game.store.folder / _FILE, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
         file.write(msgspec.json.encode(_Address(port.getHost().port, secret)))

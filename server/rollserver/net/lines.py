@@ -1,8 +1,6 @@
 """The line protocol: telnet bytes to a session's queue, and its events back."""
 
-import socket
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from twisted.internet.error import ConnectionDone
@@ -16,12 +14,12 @@ from rollserver.commands.door import Door
 from rollserver.net import telnet
 from rollserver.net.outflow import DirectOutflow, Outflow, Round
 from rollserver.net.rendering import GMCP_MODULE, as_gmcp, as_line, gmcp_package
+from rollserver.net.tcp import set_options
 from rollserver.sessions.session import Screen, Session
 from rollserver.views.events import Event
 
 _EVENTS_AT_A_TIME = 64
 _KEEP_ALIVE_SLICES = 50
-_LONGEST_TCP_IDLE = 32767
 _GMCP_COMMAND = f"{GMCP_MODULE}.Command".lower()
 
 
@@ -34,17 +32,12 @@ class LineProtocol(Protocol):
     def __init__(self, factory: "LineFactory") -> None:
         self._lines = factory
         self._door = factory.door
-        self._codec = telnet.TelnetCodec(factory.door.game.limits.line_bytes, factory.status)
+        self._codec = telnet.TelnetCodec(factory.door.game.limits.line_bytes, factory.status, _GMCP_COMMAND)
         self._is_paused = self._has_hung_up = False
 
     def connectionMade(self) -> None:
         game = self._door.game
-        with suppress(AttributeError, OSError):  # not every transport is a live socket
-            self.transport.setTcpNoDelay(True)
-            self.transport.setTcpKeepAlive(True)
-            # The system's own probes are all that a client which never negotiates can be sent.
-            idle = min(game.settings.server.keep_alive_seconds, _LONGEST_TCP_IDLE)
-            self.transport.getHandle().setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, idle)
+        set_options(self.transport, game.settings.server.keep_alive_seconds)
         if isinstance(self.transport, Connection):  # and not TLS, which wraps it
             self._outflow = DirectOutflow(self.transport, game.clock, game.limits.output_bytes, self._lines.round)
         else:
@@ -150,6 +143,7 @@ class LineFactory(ServerFactory):
         self._slices: list[set[LineProtocol]] = [set() for _ in range(_KEEP_ALIVE_SLICES)]
         self._timer: IDelayedCall | None = None
         self.count = 0
+        self.tls_port: int | None = None
 
     def buildProtocol(self, addr: IAddress | None) -> LineProtocol:
         return LineProtocol(self)
@@ -157,7 +151,13 @@ class LineFactory(ServerFactory):
     def status(self) -> Mapping[str, str]:
         game = self.door.game
         players, started = str(len(game.registry.online)), str(game.started // 1000)
-        return {"NAME": game.settings.game.name, "PLAYERS": players, "UPTIME": started, "CODEBASE": "rollserver"}
+        status = {"NAME": game.settings.game.name, "PLAYERS": players, "UPTIME": started, "CODEBASE": "rollserver"}
+        if self.tls_port:
+            status["TLS"] = status["SSL"] = str(self.tls_port)  # clients and listings know it by either name
+        return status
+
+    def refusal(self, message: str) -> bytes:
+        return f"{message}\r\n".encode()
 
     def add(self, protocol: LineProtocol) -> None:
         self.count += 1

@@ -26,7 +26,10 @@ def load_certificate(certificate: Path, key: Path) -> CertificateOptions:
         private = crypto.load_privatekey(crypto.FILETYPE_PEM, _read("key", key), passphrase=b"")
     except crypto.Error:
         raise SettingsError(f"server.key, {key}, is not a PEM private key without a passphrase.") from None
-    options = CertificateOptions(privateKey=private, certificate=own, extraCertChain=chain)
+    # Browsers offer protocols by ALPN, and Twisted fails the handshake unless it accepts one of them.
+    options = CertificateOptions(
+        privateKey=private, certificate=own, extraCertChain=chain, acceptableProtocols=[b"http/1.1"]
+    )
     try:
         options.getContext()
     except SSL.Error:

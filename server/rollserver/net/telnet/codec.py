@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 
 from . import wire
 from .charset import Charset
-from .events import Event, Line, Reply, TerminalChanged
+from .events import Event, Gmcp, Line, LineTooLong, Reply, TerminalChanged
 from .framing import Command, Framer, Negotiation, Subnegotiation, Text, Token
-from .gmcp import GmcpCore
+from .gmcp import GmcpCore, read_message
 from .lines import BACKSPACE, LineBuffer
 from .mssp import status_report
 from .naws import read_width
@@ -16,6 +16,8 @@ from .ttype import TerminalTypes
 from .wire import CHARSET, DO, ECHO, GMCP, MSSP, NAWS, TTYPE, WILL
 
 _TOKENS_PER_CALL = 16
+_MAX_SUBNEGOTIATION = 8192
+_ROOM_FOR_A_PACKAGE = 128  # bytes of a GMCP message that come before its payload
 _CALL_AGAIN = Reply(b"")
 _UNKNOWN_TERMINAL = Terminal()
 
@@ -24,13 +26,15 @@ class TelnetCodec:
     """Write `greeting()`, then after each `receive` call `next_event` until it returns None.
 
     Lines never wait for negotiation, because auto-login clients send their password first. `max_line` is in bytes, and
-    `status` gives the MSSP variables when a client asks. Unread bytes pile up without limit, so a caller that stops
-    calling `next_event` must stop reading too.
+    `status` gives the MSSP variables when a client asks. A GMCP message of `command_package`, which is in lower case,
+    has the limit of a line. Unread bytes pile up without limit, so a caller that stops calling `next_event` must stop
+    reading too.
     """
 
     __slots__ = (
         "_changed",
         "_charset",
+        "_command_package",
         "_finished",
         "_framer",
         "_gmcp",
@@ -41,9 +45,10 @@ class TelnetCodec:
         "_types",
     )
 
-    def __init__(self, max_line: int, status: Callable[[], Mapping[str, str]]) -> None:
+    def __init__(self, max_line: int, status: Callable[[], Mapping[str, str]], command_package: str = "") -> None:
+        self._command_package = command_package
         self._status = status
-        self._framer = Framer()
+        self._framer = Framer(max(_MAX_SUBNEGOTIATION, max_line + _ROOM_FOR_A_PACKAGE))
         self._line = LineBuffer(max_line)
         self._options = Options()
         self._types = TerminalTypes()
@@ -105,8 +110,17 @@ class TelnetCodec:
         if isinstance(token, Negotiation):
             return _reply(self._negotiation(token.verb, token.option))
         if isinstance(token, Subnegotiation):
-            return self._subnegotiation(token.option, token.body)
+            if command := self._gmcp_command(token):
+                return command
+            if len(token.body) < _MAX_SUBNEGOTIATION:
+                return self._subnegotiation(token.option, token.body)
         return None
+
+    def _gmcp_command(self, token: Subnegotiation) -> Gmcp | LineTooLong | None:
+        message = read_message(token.body) if token.option == GMCP and self._options.is_on((WILL, GMCP)) else None
+        if message is None or message.package.lower() != self._command_package:
+            return None
+        return LineTooLong() if token.is_cut or len(message.payload.encode()) > self._line.limit else message
 
     def _command(self, code: int) -> Event | None:
         if code == wire.ERASE_CHARACTER:

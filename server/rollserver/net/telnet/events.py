@@ -12,7 +12,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class LineTooLong:
-    """A line passed the limit. Everything up to its ending is thrown away."""
+    """A line or a GMCP command passed the limit. Everything up to its ending is thrown away."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from .wire import FIRST_COMMAND, IAC, SB, SE, WILL
 
 MAX_RUN = 1024  # bytes looked at for one token
-MAX_SUBNEGOTIATION = 8192
 
 _TEXT_STOP = re.compile(rb"[\r\n\xff]")
 _PLAIN_LINE = re.compile(rb"([ -~]{1,%d}+)\r?\n" % MAX_RUN)
@@ -35,6 +34,7 @@ class Negotiation:
 class Subnegotiation:
     option: int
     body: bytes
+    is_cut: bool  # the body is only the start of what was sent
 
 
 class Skipped:
@@ -47,9 +47,10 @@ _SKIPPED = Skipped()
 
 
 class Framer:
-    __slots__ = ("_after_cr", "_body", "_buffer")
+    __slots__ = ("_after_cr", "_body", "_buffer", "_longest_body")
 
-    def __init__(self) -> None:
+    def __init__(self, longest_body: int) -> None:
+        self._longest_body = longest_body
         self._buffer = bytearray()  # deleting from the front of a bytearray does not move the rest
         self._body: bytearray | None = None  # the open subnegotiation, option byte first
         self._after_cr = False
@@ -114,8 +115,8 @@ class Framer:
         if code >= WILL:
             return Negotiation(code, self._take(3)[2])
         del buffer[:2]
-        if code == SE and body and len(body) <= MAX_SUBNEGOTIATION:
-            return Subnegotiation(body[0], bytes(body[1:]))
+        if code == SE and body:
+            return Subnegotiation(body[0], bytes(body[1:]), len(body) > self._longest_body)
         return _SKIPPED if code in (SB, SE) else Command(code)
 
     def _data(self, data: bytes | bytearray) -> Token:
@@ -123,7 +124,7 @@ class Framer:
             self._after_cr = False
             return Text(data, False)
         # An oversized body stays open without growing, so that its tail is never taken for typed lines.
-        if len(self._body) <= MAX_SUBNEGOTIATION:
+        if len(self._body) <= self._longest_body:
             self._body += data
         return _SKIPPED
 

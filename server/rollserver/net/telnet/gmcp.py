@@ -22,6 +22,11 @@ def gmcp_frame(package: str, payload: str) -> bytes:
     return subnegotiation(GMCP, message.encode("utf-8", "replace"))
 
 
+def read_message(body: bytes) -> Gmcp | None:
+    found = _MESSAGE.fullmatch(body.decode("utf-8", "replace"))
+    return Gmcp(found[1], (found[2] or "").strip()) if found else None
+
+
 class GmcpCore:
     __slots__ = ("_modules", "client")
 
@@ -37,19 +42,18 @@ class GmcpCore:
         return bool(name)
 
     def receive(self, body: bytes) -> Gmcp | Reply | None:
-        message = _MESSAGE.fullmatch(body.decode("utf-8", "replace"))
+        message = read_message(body)
         if message is None:
             return None
-        package, payload = message[1], (message[2] or "").strip()
-        match package.lower().split("."):
+        match message.package.lower().split("."):
             case ["core", "ping"]:
                 return Reply(gmcp_frame("Core.Ping", ""))
             case ["core", "hello"]:
-                self._hello(_load(payload))
+                self._hello(_load(message.payload))
             case ["core", "supports", action]:
-                self._change_modules(action, _load(payload))
+                self._change_modules(action, _load(message.payload))
             case _:
-                return Gmcp(package, payload)
+                return message
         return None
 
     def _hello(self, fields: object) -> None:

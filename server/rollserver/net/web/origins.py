@@ -1,5 +1,6 @@
 """Which pages may open a socket, and whose address a socket counts against."""
 
+import re
 from ipaddress import IPv6Address, ip_address
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -53,8 +54,13 @@ class Origins:
 
     def client_address(self, peer: str, forwarded_for: str) -> str:
         """Only a proxy on this machine is believed, and only for the entry that it added itself."""
-        claimed = forwarded_for.rpartition(",")[2].strip()
+        claimed = _without_port(forwarded_for.rpartition(",")[2].strip())
         return claimed if self._listed and _is_address(claimed) and is_loopback(peer) else peer
+
+
+def _without_port(entry: str) -> str:
+    """Some proxies add the client's port: 192.0.2.9:50000, or [2001:db8::9]:50000."""
+    return entry if _is_address(entry) else re.sub(r":[0-9]+\Z", "", entry).removeprefix("[").removesuffix("]")
 
 
 def _is_address(text: str) -> bool:

@@ -4,7 +4,6 @@
 """
 
 from collections import Counter
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +14,7 @@ from twisted.python.failure import Failure
 from rollserver.commands.door import Door
 from rollserver.commands.engine.faults import log_bug
 from rollserver.net.outflow import Outflow
+from rollserver.net.tcp import set_options
 from rollserver.net.web.origins import Origins
 from rollserver.sessions.guards import address_group
 
@@ -45,9 +45,8 @@ class Visit(Protocol):
 
     def connectionMade(self) -> None:
         game, waiting = self.port.door.game, self.port.requests_from
-        with suppress(AttributeError, OSError):  # not every transport is a live socket
-            self.transport.setTcpNoDelay(True)
-            self.transport.setTcpKeepAlive(True)
+        set_options(self.transport, game.settings.server.keep_alive_seconds)
+        self.port.count += 1
         self._outflow = Outflow(self.transport, game.clock, game.limits.output_bytes)
         self._deadline = game.clock.callLater(REQUEST_SECONDS, self._abort)
         self._address = address_group(self.transport.getPeer().host)
@@ -84,11 +83,12 @@ class Visit(Protocol):
             self.refuse("413 Content Too Large")  # unless it was answered, it waits for a body
 
     def refuse(self, status: str) -> None:
-        self.write(f"HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n".encode())
+        self.write(_response(status))
         self.loseConnection()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.disconnecting = True
+        self.port.count -= 1
         self._outflow.lost()
         self._end_request()
         if self.link:
@@ -137,11 +137,15 @@ class WebPort(ServerFactory):
         self.door = door
         self.origins = Origins(door.game.settings.server)
         self.requests_from: Counter[str] = Counter()
+        self.count = 0
         self._site: Site | None = None
         self._early: list[Visit] = []
 
     def buildProtocol(self, addr: IAddress | None) -> Visit:
         return Visit(self)
+
+    def refusal(self, message: str) -> bytes:
+        return _response("503 Service Unavailable", f"{message}\n".encode())
 
     def when_loaded(self, visit: Visit) -> None:
         if self._site:
@@ -161,6 +165,11 @@ class WebPort(ServerFactory):
             self._site = site
             for visit in early:
                 visit.answer(site)
+
+
+def _response(status: str, body: bytes = b"") -> bytes:
+    headers = f"Content-Type: text/plain; charset=utf-8\r\nContent-Length: {len(body)}\r\nConnection: close"
+    return f"HTTP/1.1 {status}\r\n{headers}\r\n\r\n".encode() + body
 
 
 def _load_site(door: Door) -> "Site":
