@@ -6,20 +6,22 @@ from typing import BinaryIO
 
 import click
 
-from rollserver.cli.options import data_option, settings_for, write_out
+from rollserver.cli.options import data_option, output_option, settings_for, write_out
 from rollserver.rules.wording import counted
 
 
 @click.command()
 @data_option
 @click.option("--as", "player", metavar="NAME", help="Only this player's view, which is safe to hand to them.")
-def ledger(data: Path, player: str | None) -> None:
-    """Write the whole ledger, secret rolls included, to standard output as JSON Lines."""
+@output_option
+def ledger(data: Path, player: str | None, output: Path | None) -> None:
+    """Write the whole ledger, secret rolls included, as JSON Lines."""
     from rollserver.ledger.export import ledger_lines, view_lines
     from rollserver.rules.catalog import Catalog
     from rollserver.store.archive import search_for
     from rollserver.store.reading import read_game
     from rollserver.views.disclosure import Viewer
+    from rollserver.views.events import ascii_json
     from rollserver.views.receipts import view_entry
     from rollserver.views.replays import disclosed
 
@@ -31,7 +33,11 @@ def ledger(data: Path, player: str | None) -> None:
             viewer = Viewer(found.id, found.is_monitor)
             rows = archive.search(search_for(viewer)._replace(oldest_first=True))
             lines = view_lines(found.name, (view_entry(seen) for _, seen in disclosed(rows, archive, viewer)))
-        write_out(line + b"\n" for line in lines)
+        # ASCII outlasts a shell that recodes what it redirects. Bytes that are not UTF-8 are left for verify to find.
+        escaped = (
+            line if line.isascii() else ascii_json(line.decode(errors="replace").encode()).encode() for line in lines
+        )
+        write_out((line + b"\n" for line in escaped), output, private=True)
 
 
 @click.command()

@@ -10,6 +10,7 @@ import click
 
 from rollconfig import Settings, load_settings
 from rollserver.store.backups import SETTINGS
+from rollserver.store.folder import DATABASE
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -33,15 +34,22 @@ def settings_for(data: Path | None, config: Path | None, overrides: Iterable[str
     return load_settings(config or own, overrides)
 
 
-def write_out(lines: Iterable[bytes], output: Path | None = None, *, byte_order_mark: bool = False) -> None:
+def write_out(
+    lines: Iterable[bytes], output: Path | None = None, *, byte_order_mark: bool = False, private: bool = False
+) -> None:
     """Write to the file named by `--output`, or else to standard output, as bytes whatever the console's encoding.
 
     A byte-order mark tells Excel that a file is UTF-8. Standard output never gets one, since programs read it.
+    A `private` file can be read only by its owner.
     """
     if output is None:
         sys.stdout.buffer.writelines(lines)
         sys.stdout.buffer.flush()
         return
+    if output.name.startswith(DATABASE):
+        raise click.UsageError(f"{output} is the name of a game's database. Give --output another.")
+    if private and not output.exists():
+        output.touch(0o600)
     with output.open("wb") as file:
         if byte_order_mark:
             file.write(codecs.BOM_UTF8)

@@ -13,7 +13,9 @@ def ledger_lines(rows: Iterable[tuple[bytes, str]]) -> Iterator[bytes]:
 
 def view_lines(viewer: str, entries: Iterable[dict[str, Any]], page: int = 1) -> Iterator[bytes]:
     """A view is numbered and chained afresh, so it shows no gap where a secret roll was."""
-    return _framed({"kind": "view", "format": FORMAT, "viewer": viewer, "page": page}, _chained(entries))
+    lines = _framed({"kind": "view", "format": FORMAT, "viewer": viewer, "page": page}, _chained(entries))
+    # A client that wraps a line may drop or add spaces at the break. Canonical JSON has them only in strings.
+    return (line.replace(b" ", b"\\u0020") for line in lines)
 
 
 def _chained(entries: Iterable[dict[str, Any]]) -> Iterator[tuple[bytes, str]]:

@@ -3,11 +3,13 @@
 from collections import deque
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 import msgspec
 
 from rollserver.ledger.chain import ENVELOPE, FORMAT, START, canonical, digest, link_digest
 from rollserver.ledger.checks import BadRecord, Entry, check_call, check_roll
+from rollserver.ledger.wrapping import unwrapped
 from rollserver.rules.refusal import Refusal
 
 _VIEW_KINDS = ("roll", "proof", "call")
@@ -114,16 +116,24 @@ def _name(entry: Entry) -> str:
     return name[:80]
 
 
+def _decode(line: str, following: Iterable[tuple[int, str]]) -> Entry:
+    try:
+        return msgspec.json.decode(line, type=Entry)
+    except msgspec.DecodeError:
+        return unwrapped(chain([line], (piece for _, piece in following)))
+
+
 def verify(lines: Iterable[str], holds: Collection[str] = ()) -> Report:
     """`holds` are earlier heads and digests of records, all of which a whole ledger must have."""
     verifier = _Verifier(holds)
-    for number, line in enumerate(lines, 1):
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
         # A view saved from a client's log has the game's other lines around it.
         if not line.strip() or (not verifier.is_open and not line.lstrip().startswith("{")):
             continue
         name = f"the record after {verifier.last}"
         try:
-            entry = msgspec.json.decode(line, type=Entry)
+            entry = _decode(line, numbered)
             name = _name(entry)
             verifier.read(entry)
         except BadRecord as fault:
