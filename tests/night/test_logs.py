@@ -6,9 +6,12 @@ import re
 from html.parser import HTMLParser
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from night_support import shell
-from rollserver.views.logs import FORMATS
+from rollserver.views.logs import FORMATS, write_log
 
 HOSTILE = [
     "<script>alert(1)</script><img src=x onerror=alert(1)>",
@@ -181,6 +184,18 @@ def test_wiki_text_cannot_leave_its_nowiki(ann, posed):
 def test_markdown_is_escaped(ann, typed, written):
     ann.do(f":{typed}")
     assert log(ann, "+log/md").splitlines()[-1] == f"Ann {written}"
+
+
+@given(st.text("0129.) -+*_#>=`~[]<&\\|:a", max_size=12).filter(str.strip))
+@example("12)")
+@example("123456789.")
+@example(" 1. a")
+@example("    a")
+def test_a_markdown_reader_gets_each_line_as_a_plain_paragraph(text):
+    scene = {"title": "Tea", "room": "Den", "runner": "Ann", "started": 0}
+    written = write_log(scene, [{"event": "speech", "how": "pose", "text": text}], "markdown")
+    *_, last = MarkdownIt().enable(["table", "strikethrough"]).render(written).splitlines()
+    assert last == f"<p>{html.escape(text.strip())}</p>"
 
 
 @pytest.mark.parametrize(

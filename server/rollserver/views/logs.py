@@ -11,9 +11,8 @@ from rollserver.rules.model import Facts
 from rollserver.views.events import ascii_json
 from rollserver.world.times import spell_moment
 
-_MARKDOWN = re.compile(
-    r"[\\`*_{}\[\]<>#|~&$!@^=]|:(?=[/a-z_+-])|(?<=www)\.|\.(?=[^\W0-9]{2})|^[-+]|(?<=^[0-9])[.)]|(?<=[0-9]{2})[.)](?= )"
-)
+_MARKDOWN = re.compile(r"[\\`*_{}\[\]<>#|~&$!@^=]|:(?=[/a-z_+-])|(?<=www)\.|\.(?=[^\W0-9]{2})|^[-+]")
+_LIST_NUMBER = re.compile(r"^[0-9]+(?=[.)])")
 _STYLE = """html{color-scheme:light dark}
 body{max-width:44rem;margin:2rem auto;padding:0 1rem;font:1.05rem/1.55 Georgia,serif}
 .roll,.proof,.reveal,.void,.initiative{font:.9rem/1.5 system-ui,sans-serif;
@@ -47,7 +46,8 @@ def _text(scene: Facts, entries: list[Facts]) -> str:
 
 def _markdown(scene: Facts, entries: list[Facts]) -> str:
     def escaped(text: str) -> str:
-        return _MARKDOWN.sub(r"\\\g<0>", text)
+        # Spaces before a line would make it code, or hide that it starts a list.
+        return _LIST_NUMBER.sub(r"\g<0>\\", _MARKDOWN.sub(r"\\\g<0>", text.strip()))
 
     body = [f"> **{line.label}:** " * bool(line.label) + escaped(line.text) for line in _lines(entries)]
     return "\n\n".join([f"# {escaped(scene['title'])}", f"*{escaped(_about(scene))}*", *body]) + "\n"
