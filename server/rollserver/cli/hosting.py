@@ -1,6 +1,7 @@
 """`serve`, and the care of a game: `backup`, `restore` and `password`."""
 
 import gc
+import os
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import click
 
 from rollserver.cli.options import PATH, data_option, settings_for, settings_options
+from rollserver.rules.refusal import Refusal
 from rollserver.store import backups
 from rollserver.store.folder import database_in
 
@@ -42,7 +44,7 @@ def serve(
 def backup(file: str, data: Path) -> None:
     """Copy a game, running or not, to a new FILE, or into a folder. The copy holds every secret: keep it private."""
     target = Path(file)
-    if file.endswith("/"):
+    if file.endswith(("/", os.sep)):
         database_in(data)
         target.mkdir(mode=0o700, parents=True, exist_ok=True)
     if target.is_dir():
@@ -74,8 +76,16 @@ def password(name: str, data: Path, config: Path | None, overrides: list[str]) -
     if sys.stdin.isatty():
         new = click.prompt(f"New password for {name}", hide_input=True, confirmation_prompt=True)
     else:
-        new = sys.stdin.readline()
+        new = _piped_password()
     give_order(data, settings_for(data, config, overrides), ResetPassword(name, new))
+
+
+def _piped_password() -> str:
+    """It is UTF-8 whatever the system's code page. A wrong guess at another encoding would lock the player out."""
+    try:
+        return sys.stdin.buffer.readline().decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise Refusal("The piped password is not UTF-8. Run this without the pipe, and type it when asked.") from None
 
 
 COMMANDS = (serve, backup, restore, password)

@@ -5,7 +5,17 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from rollserver.store.folder import DATABASE, StoreError, check, database_in, has_log, hold, open_to_read, put_in_place
+from rollserver.store.folder import (
+    DATABASE,
+    StoreError,
+    check,
+    database_in,
+    has_log,
+    hold,
+    open_durably,
+    open_to_read,
+    put_in_place,
+)
 
 SETTINGS = "game.toml"
 
@@ -16,13 +26,12 @@ def back_up(folder: Path, target: Path) -> None:
     if target.exists():
         raise StoreError(f"{target} exists already. Name a new file.")
     check(source, in_use=True)
-    with _Partial(target) as partial, closing(sqlite3.connect(partial)) as copy, closing(open_to_read(source)) as db:
+    with _Partial(target) as partial, closing(open_durably(partial)) as copy, closing(open_to_read(source)) as db:
         db.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")
         if (folder / SETTINGS).is_file():
             copy.execute("CREATE TABLE backup_files (name TEXT, content BLOB)")
             copy.execute("INSERT INTO backup_files VALUES (?, ?)", (SETTINGS, (folder / SETTINGS).read_bytes()))
-            copy.commit()
         check(partial, whole=True)
 
 
@@ -37,7 +46,7 @@ def restore(backup: Path, folder: Path, replace: bool) -> Path | None:
         if is_occupied and not replace:
             raise StoreError(f"{folder} holds a game already. With --replace it is set aside, not deleted.")
         with _Partial(target) as partial:
-            with closing(sqlite3.connect(partial)) as copy, closing(open_to_read(backup, not has_log(backup))) as db:
+            with closing(open_durably(partial)) as copy, closing(open_to_read(backup, not has_log(backup))) as db:
                 db.backup(copy)
                 settings = _take_settings(copy)
             aside = _set_aside(folder, with_settings=settings is not None) if is_occupied else None

@@ -5,8 +5,9 @@ import sqlite3
 import stat
 import sys
 from contextlib import closing, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import BinaryIO
+from urllib.parse import quote
 
 from rollserver.store.migrations import APPLICATION_ID, STEPS, migrate, tables_at, tables_in, version_of
 
@@ -14,6 +15,7 @@ DATABASE = "game.sqlite3"
 #: A larger database gets the checks that do not grow with it, so that a start stays quick. `backup` checks it whole.
 FULL_CHECK_BYTES = 16 * 2**20
 _LOG_BYTES_KEPT = 16 * 2**20
+_NO_SIGN_OF_DAMAGE = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_PERM, sqlite3.SQLITE_PROTOCOL)
 _BUSY_MILLISECONDS = 100  # the whole game waits this long for another program that is writing to its database
 
 
@@ -61,9 +63,24 @@ def database_in(folder: Path) -> Path:
     return folder / DATABASE
 
 
+def sqlite_uri(file: PurePath) -> str:
+    """`Path.as_uri` makes a network drive's server the URI's authority, which SQLite refuses."""
+    path = quote(os.fsencode(file.as_posix()), safe="/:")
+    return f"file://{path}" if path.startswith("/") else f"file:///{path}"
+
+
 def open_to_read(file: Path, immutable: bool = False) -> sqlite3.Connection:
-    uri = f"{file.resolve().as_uri()}?mode=ro{'&immutable=1' * immutable}"
+    options = "mode=ro&immutable=1" if immutable else "mode=ro"
+    uri = f"{sqlite_uri(file.resolve())}?{options}"
     return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+
+
+def open_durably(file: Path) -> sqlite3.Connection:
+    """A connection whose commits reach the disk itself."""
+    db = sqlite3.connect(file, isolation_level=None)
+    db.execute("PRAGMA synchronous = FULL")
+    db.execute("PRAGMA fullfsync = ON")  # on macOS a plain sync stops at the drive's cache
+    return db
 
 
 def has_log(file: Path) -> bool:
@@ -93,6 +110,8 @@ def check(file: Path, whole: bool = False, in_use: bool = False) -> int:
             _check_pages(db, tables, whole or file.stat().st_size <= FULL_CHECK_BYTES)
             return version
     except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NO_SIGN_OF_DAMAGE:  # the low byte is the primary code
+            raise StoreError(f"Cannot read {file}: {error}. It is untouched.") from None
         raise damaged(file, error) from None
 
 
@@ -115,7 +134,7 @@ def _create(file: Path) -> None:
     new = file.with_name(f".new-{file.name}")
     new.unlink(missing_ok=True)
     new.touch(0o600)
-    with closing(sqlite3.connect(new, isolation_level=None)) as db:
+    with closing(open_durably(new)) as db:
         db.execute("PRAGMA journal_mode = MEMORY")
         migrate(db)
     put_in_place(new, file)
@@ -143,9 +162,8 @@ def open_to_write(folder: Path) -> sqlite3.Connection:
         if not file.exists():
             _create(file)
         file.chmod(0o600)  # SQLite gives its other files the same mode
-        db = sqlite3.connect(file, isolation_level=None)
+        db = open_durably(file)
         db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = FULL")
         db.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES_KEPT}")
         migrate(db)
         db.execute(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
