@@ -65,7 +65,7 @@ class Listeners:
         host, gate = self._server.host, Gate(self._capacity, factory, tls)
         try:
             if ":" in host:
-                port = DualStackPort(number, gate, _BACKLOG, host, self._reactor)
+                port: Any = DualStackPort(number, gate, _BACKLOG, host, self._reactor)
                 port.startListening()
             else:
                 port = self._reactor.listenTCP(number, gate, _BACKLOG, host)

@@ -30,7 +30,7 @@ class DualStackPort(tcp.Port):
     """An IPv6 port that takes IPv4 clients too, which Windows and the BSDs do only when asked."""
 
     def createInternetSocket(self) -> socket.socket:
-        listener: socket.socket = super().createInternetSocket()
+        listener: socket.socket = super().createInternetSocket()  # type: ignore[no-untyped-call]
         with suppress(OSError):  # OpenBSD has no such sockets
             listener.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, False)
         return listener
