@@ -6,12 +6,16 @@ from collections.abc import Callable, Iterable, Sized
 from typing import Any, TypeVar
 
 from rollserver.commands.engine.turn import Turn
+from rollserver.rules.model import Facts
 from rollserver.rules.refusal import Refusal, past_limit
+from rollserver.views.events import Style
+from rollserver.world.names import tidy_title
 
 T = TypeVar("T")
 
 PAGE_LENGTH = 20
 LONGEST_NOTE = 1000
+_ENTRY_BYTES = 400  # of keys, numbers and fixed words
 _PAGE = re.compile(r"(?:^|[\s,]+)page\s*([0-9]{1,6})$", re.IGNORECASE)
 
 
@@ -67,6 +71,7 @@ def reply_page(
     otherwise: str,
     /,
     most: int | None = None,
+    style: Style = "heading",
     **fields: Any,
 ) -> None:
     """Replies with the page of a listing that a closing `page N` asks for. The event holds its entries under `key`,
@@ -74,11 +79,50 @@ def reply_page(
     page = take_page(turn.text)[1]
     rows = ((entry, line(entry)) for entry in entries)
     found, has_more = cut_page(rows, page, page_bytes(turn), json_weight, most)
-    lines = [text for _, text in found]
-    if has_more:
+    _reply_rows(turn, kind, key, found, has_more, heading, otherwise, style, fields)
+
+
+def reply_estimated_page(
+    turn: Turn,
+    kind: str,
+    key: str,
+    items: Iterable[T],
+    texts: Callable[[T], list[str]],
+    facts: Callable[[T], Facts],
+    line: Callable[[Facts], str],
+    heading: str,
+    otherwise: str,
+    /,
+    most: int | None = None,
+) -> None:
+    """As `reply_page`, where the pages before the one wanted may hold thousands. An item is weighed by the `texts` that
+    players chose in it, and only those on the page are made into `facts`."""
+
+    def weigh(item: T) -> int:
+        return _ENTRY_BYTES + 2 * json_weight('", "'.join(texts(item)))  # once as a field, and once in the line
+
+    found, has_more = cut_page(items, take_page(turn.text)[1], page_bytes(turn), weigh, most)
+    rows = [(entry, line(entry)) for entry in map(facts, found)]
+    _reply_rows(turn, kind, key, rows, has_more, heading, otherwise, "heading", {})
+
+
+def _reply_rows(
+    turn: Turn,
+    kind: str,
+    key: str,
+    rows: list[tuple[T, str]],
+    more: bool,
+    heading: str,
+    otherwise: str,
+    style: Style,
+    fields: Facts,
+) -> None:
+    page = take_page(turn.text)[1]
+    lines = [text for _, text in rows]
+    if more:
         lines.append(next_page(turn, page))
     text = lines_or(heading, lines, otherwise if page == 1 else f"There is no page {page}.")
-    turn.reply(kind, text, "heading", **fields, **{key: [entry for entry, _ in found]}, page=page, more=has_more)
+    turn.reply(kind, text, style, **fields, **{key: [entry for entry, _ in rows]}, page=page, more=more)
 
 
 def whole_number(typed: str, what: str, least: int, most: int) -> int:
@@ -91,6 +135,14 @@ def short_note(text: str, what: str) -> str:
     if len(text) > LONGEST_NOTE:
         raise Refusal(f"{what} has {LONGEST_NOTE:,} characters at most.", "limit")
     return text
+
+
+def read_title(turn: Turn, typed: str, what: str, also: str = "") -> str:
+    """One that is far too long is refused before it is normalized, which is slow for a heap of accents."""
+    limits = turn.game.limits
+    if len(typed) > LONGEST_NOTE + limits.name_longest:
+        raise past_limit(f"That {what} name has too many characters", "name_longest", limits.name_longest)
+    return tidy_title(typed, what, limits, also)
 
 
 def check_room_for(turn: Turn, held: Sized, setting: str, what: str) -> None:

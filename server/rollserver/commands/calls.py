@@ -5,7 +5,7 @@ import secrets
 from msgspec.structs import replace
 
 from rollgrammar.syntax import RollSentence
-from rollserver.commands.arguments import check_room_for, lines_or
+from rollserver.commands.arguments import check_room_for, reply_estimated_page
 from rollserver.commands.engine.announcing import announce_record, check_room_to_wait, tell_players, tell_room
 from rollserver.commands.engine.citing import Citations, find_receipt
 from rollserver.commands.engine.rolling import Occasion, Prepared, casting_for, check_count, occasion_for, roll_all
@@ -14,7 +14,7 @@ from rollserver.commands.engine.turn import Turn
 from rollserver.ledger.chain import seal
 from rollserver.ledger.receipts import read_receipt
 from rollserver.ledger.records import Announced, Audience, CallRecord, Roll
-from rollserver.rules.model import Who
+from rollserver.rules.model import Facts, Who
 from rollserver.rules.refusal import Refusal
 from rollserver.rules.wording import listed
 from rollserver.views.audiences import NOBODY
@@ -25,6 +25,8 @@ from rollserver.views.replays import disclosed_by_receipt
 from rollserver.world.casting import Bound, Casting
 from rollserver.world.entities import Call, Character
 from rollserver.world.finding import Finder
+
+_MOST_LISTED = 50
 
 
 def _bind_for(casting: Casting, sentence: RollSentence, switches: frozenset[str], who: Who) -> Bound:
@@ -175,7 +177,8 @@ def reopen_answer(turn: Turn, record: Announced) -> None:
 
 
 def _choose(turn: Turn, typed: str, calls: list[Call], otherwise: str) -> Call:
-    calls = [call for call in calls if turn.viewer.may_hear(call.room)]
+    viewer = turn.viewer
+    calls = [call for call in calls if viewer.may_hear(call.room)]
     if typed:
         receipt = read_receipt(typed)
         calls = [call for call in calls if call.id == receipt]
@@ -220,14 +223,21 @@ def close(turn: Turn) -> None:
     close_call(turn, call, [])
 
 
-@command("+calls", "+calls")
+@command("+calls [page <n>]", "+calls")
 def list_calls(turn: Turn) -> None:
     """Lists the open calls of this room and those that you made or owe, with who is missing."""
-    me, world = turn.me, turn.world
-    entries = [
-        open_call_facts(find_receipt(turn, call.id).disclosure, world.names_of(call.missing))
-        for call in world.calls
-        if (call.room == me.room or me.id in (call.caller, *call.asked)) and turn.viewer.may_hear(call.room)
-    ]
-    text = lines_or("Open calls:", map(open_call_line, entries), "There are no open calls.")
-    turn.reply("calls", text, "heading", calls=entries)
+    me, world, viewer = turn.me, turn.world, turn.viewer
+    known = (call for call in world.calls if call.room == me.room or me.id == call.caller or me.id in call.asked)
+
+    def texts(call: Call) -> list[str]:
+        # Where a page ends must not betray the length of hidden terms.
+        terms = " " * turn.game.limits.roll_characters if call.hidden else call.terms
+        return [terms, *world.names_of((call.caller, *call.asked, *call.missing))]
+
+    def facts(call: Call) -> Facts:
+        return open_call_facts(find_receipt(turn, call.id).disclosure, world.names_of(call.missing))
+
+    calls, otherwise = (call for call in known if viewer.may_hear(call.room)), "There are no open calls."
+    reply_estimated_page(
+        turn, "calls", "calls", calls, texts, facts, open_call_line, "Open calls:", otherwise, most=_MOST_LISTED
+    )

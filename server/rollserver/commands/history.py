@@ -1,115 +1,72 @@
 """Looking back."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 
-from rollserver.commands.arguments import PAGE_LENGTH, next_page, take_page, whole_number
+from rollserver.commands.arguments import PAGE_LENGTH, cut_page, next_page, page_bytes, take_page, whole_number
 from rollserver.commands.engine.presence import replayer_for
 from rollserver.commands.engine.table import command
 from rollserver.commands.engine.turn import Turn
+from rollserver.commands.searches import read_search
+from rollserver.commands.searches import seen as _seen
 from rollserver.ledger.chain import canonical
 from rollserver.ledger.export import view_lines
 from rollserver.rules.model import Facts
 from rollserver.rules.refusal import Refusal
 from rollserver.rules.wording import counted
 from rollserver.store.archive import Archive, Search, search_for
-from rollserver.views.disclosure import Disclosure, Viewer
+from rollserver.views.abridging import within
+from rollserver.views.disclosure import Viewer
 from rollserver.views.events import Event, ascii_json
 from rollserver.views.luck import MOST_ROLLS, luck_event
 from rollserver.views.receipts import view_entry
-from rollserver.views.replays import disclosed, take_within
+from rollserver.views.replays import take_within
 from rollserver.views.rolls import record_event
-from rollserver.world.times import read_moment, spell_moment
+from rollserver.world.times import spell_moment
 
-_KINDS = {"roll": ("roll",), "proof": ("proof",), "call": ("call",)}
-_SECRECY = ("public", "private", "secret", "blind")
-_FILTER_WORD = r"(?:since|until|before|in|kind|public|private|secret|blind|rolls?|proofs?|calls?)"
-_FILTER_START = re.compile(rf'"[^"]*"|(?:^|[\s,]+)(?={_FILTER_WORD}(?:[\s,=:]|$))', re.IGNORECASE)
 _LEDGER_PAGE = 100
 
 
-def _with_names_quoted(turn: Turn, text: str) -> str:
-    """So that `Secret Agent in Public Baths` holds one filter, not three."""
-    for name in sorted((room.name for room in turn.world.rooms if _FILTER_START.search(room.name)), key=len)[::-1]:
-        text = re.sub(rf"(?<=\bin\s){re.escape(name)}(?![^\s,])", r'"\g<0>"', text, flags=re.IGNORECASE)
-    ends = [found.start() for found in re.finditer(r"[\s,]|$", text)]
-    end = next((end for end in reversed(ends) if turn.characters.exact(text[:end])), 0)
-    return f'"{text[:end]}"{text[end:]}' if end and '"' not in text[:end] else text
-
-
-def _split_filters(text: str) -> list[str]:
-    """The name, then each filter. A word in double quotes starts none."""
-    cuts = [found.start() for found in _FILTER_START.finditer(text) if not found[0].startswith('"')]
-    return [text[start:end].strip(" ,") for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]
-
-
-def _with_filter(turn: Turn, search: Search, typed: str) -> Search:
-    word, _, rest = (part.strip() for part in re.sub(r"^([a-z]+)[=:]", r"\1 ", typed, flags=re.I).partition(" "))
-    word = word.lower()
-    if word in _SECRECY and not rest:
-        return search._replace(secrecy=(*search.secrecy, word))
-    if word.removesuffix("s") in _KINDS and not rest:
-        return search._replace(kinds=_KINDS[word.removesuffix("s")])
-    if word == "kind":
-        return _with_filter(turn, search, rest) if rest else search
-    if word == "in" and rest:
-        return search._replace(room=turn.me.room if rest.lower() == "here" else turn.world.room_named(rest).id)
-    if word == "since" and rest:
-        return search._replace(since=read_moment(rest, turn.now))
-    if word in ("until", "before") and rest:
-        return search._replace(until=read_moment(rest, turn.now))
-    raise turn.misused(f"I did not understand '{typed[:40]}'.")
-
-
-def _read_search(turn: Turn, text: str, kinds: tuple[str, ...]) -> tuple[Search, str]:
-    name, *filters = _split_filters(_with_names_quoted(turn, text[:500]))
-    character = turn.characters.one(name) if name else None
-    search = search_for(turn.viewer)._replace(character=character.id if character else None, kinds=kinds)
-    for typed in filters:
-        search = _with_filter(turn, search, typed)
-    if character and "call" in search.kinds:
-        raise turn.misused("Calls are listed without a name.")
-    return search, character.name if character else ""
-
-
-def _seen(archive: Archive, search: Search, viewer: Viewer) -> Iterator[Disclosure]:
-    return (disclosure for _, disclosure in disclosed(archive.search(search), archive, viewer))
-
-
-def _page_of_rolls(search: Search, viewer: Viewer, page: int, archive: Archive) -> list[Event]:
-    skip = (page - 1) * PAGE_LENGTH
-    events = map(record_event, islice(_seen(archive, search, viewer), skip, skip + PAGE_LENGTH + 1))
-    return [event.as_replay(f"{spell_moment(event.data['time'])}, in {event.data['room']}: ") for event in events]
+def _page_of_rolls(
+    search: Search, viewer: Viewer, page: int, most_bytes: int, archive: Archive
+) -> tuple[list[Event], bool]:
+    events = (within(record_event(each), most_bytes) for each in _seen(archive, search, viewer))
+    found, has_more = cut_page(events, page, most_bytes, lambda event: len(event.json()), PAGE_LENGTH)
+    replays = [event.as_replay(f"{spell_moment(event.data['time'])}, in {event.data['room']}: ") for event in found]
+    return replays, has_more
 
 
 @command(
-    "+rolls [<name>] [since <time>] [until <time>] [in <room>] [<kind>] [page <n>]",
+    "+rolls [<name>] [<trait or reason>] [since <time>] [until <time>] [in <room>] [<kind>] [page <n>]",
     "+rolls",
+    "+rolls Nim strength",
     "+rolls Nim since 2 hours in Lobby private",
 )
 async def rolls(turn: Turn) -> None:
-    """Lists the rolls and proofs that you were shown, newest first. A monitor gets every one. A time is a span back
-    from now, such as 90m, or a UTC date such as 2026-12-24 18:00. A kind is public, private, secret, blind, rolls,
-    proofs or calls."""
+    """Lists the rolls and proofs that you were shown, newest first. A monitor gets every one. The whole name of an NPC
+    works even after it is gone. Words after the name, or after a closing #, are looked for in traits and reasons. A
+    time is a span back from now, such as 90m, or a UTC date such as 2026-12-24 18:00. A kind is public, private,
+    secret, blind, rolls, proofs or calls. A roll too long for a page is abridged, and +verify gives it whole."""
     text, page = take_page(turn.text)
-    search, name = _read_search(turn, text, ("roll", "proof"))
-    found = await turn.from_archive(partial(_page_of_rolls, search, turn.viewer, page))
-    has_more, found = len(found) > PAGE_LENGTH, found[:PAGE_LENGTH]
+    search, name = await read_search(turn, text, ("roll", "proof"))
+    found, has_more = await turn.from_archive(partial(_page_of_rolls, search, turn.viewer, page, page_bytes(turn)))
     for event in found:
         turn.show(event)
-    summary = f"{counted(len(found), 'record')}{f' of {name}' * bool(name)}, newest first." if found else "None found."
-    summary += f" {next_page(turn, page)}" * has_more
+    whose = f" of {name}" if name else ""
+    about = f" with '{search.about[0]}' in the trait or reason" if search.about else ""
+    summary = f"{counted(len(found), 'record')}{whose}{about}, newest first." if found else f"None found{about}."
+    if has_more:
+        summary += f" {next_page(turn, page)}"
     turn.reply("rolls", summary, "quiet", count=len(found), page=page, more=has_more)
 
 
-@command("+luck [<name>] [since <time>] [in <room>]", "+luck", "+luck Nim since 1 week")
+@command("+luck [<name>] [<trait or reason>] [since <time>] [in <room>]", "+luck", "+luck Nim since 1 week")
 async def luck(turn: Turn) -> None:
     """Sets results against their exact expectation, from the latest rolls that you may see: yours, or those of the one
     named, or with +luck all, everyone's. Revealed rolls are left out, since they were picked after the fact."""
     is_all = turn.text.lower().split()[:1] == ["all"]
-    search, name = _read_search(turn, turn.text[3:].strip() if is_all else turn.text, ("roll",))
+    search, name = await read_search(turn, turn.text[3:].strip() if is_all else turn.text, ("roll",))
     if search.kinds != ("roll",):
         raise turn.misused("Only rolls have luck.")
     if not is_all and not name:

@@ -2,7 +2,7 @@
 
 import re
 
-from rollserver.commands.arguments import check_room_for, lines_or
+from rollserver.commands.arguments import check_room_for, reply_page
 from rollserver.commands.engine.table import command, read_line
 from rollserver.commands.engine.turn import Turn
 from rollserver.commands.permissions import PERMISSIONS
@@ -24,13 +24,14 @@ _LONGEST_COMMAND = 2000
 
 
 def _own(turn: Turn) -> dict[str, Macro]:
-    return {macro.name: macro for macro in turn.world.macros if macro.owner == turn.me.id}
+    me = turn.me.id
+    return {macro.name: macro for macro in turn.world.macros if macro.owner == me}
 
 
 def _shared_here(turn: Turn) -> list[Macro]:
     """Others run these with their own rights, so a former monitor's are no longer trusted."""
-    world = turn.world
-    return [macro for macro in world.macros if macro.shared_in == turn.me.room and macro.owner in world.monitors]
+    world, room = turn.world, turn.me.room
+    return [macro for macro in world.macros if macro.shared_in == room and macro.owner in world.monitors]
 
 
 def _usable(turn: Turn) -> dict[str, Macro]:
@@ -123,17 +124,19 @@ def remove(turn: Turn) -> None:
     _reply(turn, macro, f"{macro.name} is removed.", removed=True)
 
 
-@command("+macros", "+macros", aliases=("+macro/list",))
+def _lines(macro: Facts) -> str:
+    name = f"{macro['name']} (shared)" if "shared_in" in macro else macro["name"]
+    if len(macro["commands"]) == 1:
+        return f"Macro {name}: {macro['commands'][0]}"
+    return "\n".join(f"Macro {name}, step {step}: {line}" for step, line in enumerate(macro["commands"], 1))
+
+
+@command("+macros [page <n>]", "+macros", aliases=("+macro/list",))
 def list_macros(turn: Turn) -> None:
     """Lists your macros and those shared in this room."""
-    macros = _usable(turn).values()
-    lines = [
-        f"Macro {macro.name}{' (shared)' * bool(macro.shared_in)}{f', step {step}' * (len(macro.commands) > 1)}: {line}"
-        for macro in macros
-        for step, line in enumerate(macro.commands, 1)
-    ]
-    text = lines_or("Macros:", lines, "You have no macros. Save one with: +macro/set <name>=<roll>")
-    turn.reply("macros", text, "heading", macros=[_facts(turn, macro) for macro in macros])
+    entries = (_facts(turn, macro) for macro in _usable(turn).values())
+    otherwise = "You have no macros. Save one with: +macro/set <name>=<roll>"
+    reply_page(turn, "macros", "macros", entries, _lines, "Macros:", otherwise)
 
 
 def _expanded(turn: Turn, line: str, arguments: list[str]) -> str:

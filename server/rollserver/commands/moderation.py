@@ -2,11 +2,12 @@
 
 import re
 
-from rollserver.commands.arguments import check_room_for, lines_or, short_note
+from rollserver.commands.arguments import check_room_for, reply_page, short_note
 from rollserver.commands.engine.announcing import tell_players
 from rollserver.commands.engine.presence import end_once_stored
 from rollserver.commands.engine.table import command
 from rollserver.commands.engine.turn import Turn
+from rollserver.rules.model import Facts
 from rollserver.rules.refusal import Refusal
 from rollserver.rules.wording import listed
 from rollserver.views.events import Event
@@ -18,7 +19,7 @@ _TERM = re.compile(rf"(.+?)\s+(?:for\s+)?({SPAN})", re.IGNORECASE)
 
 def _read_sanction(turn: Turn) -> tuple[Character, Sanction]:
     name, reason = turn.split()
-    term = None if turn.players.exact(name) else _TERM.fullmatch(name[:200])
+    term = None if turn.players.exact(name) else _TERM.fullmatch(" ".join(name[:200].split()))
     player = turn.players.one(term[1] if term else name)
     if player.is_monitor:
         raise Refusal(f"{player.name} is a monitor. The owner must first type +monitor/remove.", "forbidden")
@@ -96,7 +97,11 @@ def unban(turn: Turn) -> None:
     _lift(turn, "banned")
 
 
-@command("+sanctions", "+sanctions")
+def _sanction_line(entry: Facts) -> str:
+    return f"{entry['who']} is {entry['how']} {spell_term(entry.get('until'))}: {entry['reason']}"
+
+
+@command("+sanctions [page <n>]", "+sanctions")
 def sanctions(turn: Turn) -> None:
     """Lists who is muted or banned now, until when, and why."""
     held = sorted(
@@ -105,9 +110,8 @@ def sanctions(turn: Turn) -> None:
         for how, sanction in (("muted", player.muted), ("banned", player.banned))
         if sanction and sanction.holds(turn.now)
     )
-    lines = (f"{name} is {how} {spell_term(sanction.until)}: {sanction.reason}" for name, how, sanction in held)
-    entries = [{"who": name, "how": how, **_terms(sanction)} for name, how, sanction in held]
-    turn.reply("sanctions", lines_or("Sanctions:", lines, "Nobody is muted or banned."), "heading", sanctions=entries)
+    entries = ({"who": name, "how": how, **_terms(sanction)} for name, how, sanction in held)
+    reply_page(turn, "sanctions", "sanctions", entries, _sanction_line, "Sanctions:", "Nobody is muted or banned.")
 
 
 def _show_ignored(turn: Turn) -> None:

@@ -1,18 +1,24 @@
 """Rooms."""
 
+from functools import lru_cache
+
 from rollserver.commands import permissions
-from rollserver.commands.arguments import check_room_for, short_note
+from rollserver.commands.arguments import check_room_for, read_title, reply_page, short_note
 from rollserver.commands.engine.announcing import check_room_to_wait, tell_players, tell_room
 from rollserver.commands.engine.presence import move
 from rollserver.commands.engine.table import SYSTEM, command
 from rollserver.commands.engine.turn import Turn
+from rollserver.rules.model import Facts
 from rollserver.rules.refusal import Refusal
 from rollserver.rules.vocabulary import fold
 from rollserver.rules.wording import listed
 from rollserver.views.events import Event
-from rollserver.views.rooms import room_event
+from rollserver.views.rooms import room_event, room_line
 from rollserver.world.entities import Room
-from rollserver.world.names import likenesses, tidy_title
+from rollserver.world.names import likenesses
+
+# A new room's name is held against every other. Only names that have passed `tidy_title` are kept, so each is short.
+_likenesses = lru_cache(maxsize=2048)(likenesses)
 
 
 def _tell_of_change(turn: Turn, room: Room, what: str) -> None:
@@ -42,17 +48,18 @@ def look(turn: Turn) -> None:
     turn.reply("character", f"{character.name} is {what}.{sheet}", name=character.name, role=character.role)
 
 
-@command("+rooms", "+rooms", aliases=("+where", "+room/list"))
+@command("+rooms [page <n>]", "+rooms", aliases=("+where", "+room/list"))
 def rooms(turn: Turn) -> None:
     """Lists the rooms."""
-    world, online = turn.world, turn.game.registry.online
-    entries, lines = [], ["Go to one with +join <room>, or make one with +room/new <name>."]
-    for room in world.rooms:
-        if turn.viewer.may_hear(room.id):
-            count = sum(player in online for player in world.players_in[room.id])
-            entries.append({"name": room.name, "system": room.system, "locked": room.locked, "online": count})
-            lines.append(f"Room: {room.name} ({room.system}{', locked' * room.locked}), {count} online")
-    turn.reply("rooms", "\n".join(lines), rooms=entries)
+    world, online, viewer = turn.world, turn.game.registry.online, turn.viewer
+
+    def facts(room: Room) -> Facts:
+        count = len(online.keys() & world.players_in[room.id])
+        return {"name": room.name, "system": room.system, "locked": room.locked, "online": count}
+
+    entries = (facts(room) for room in world.rooms if viewer.may_hear(room.id))
+    advice = "Go to one with +join <room>, or make one with +room/new <name>."
+    reply_page(turn, "rooms", "rooms", entries, room_line, advice, advice, style="")
 
 
 @command(
@@ -65,11 +72,11 @@ def rooms(turn: Turn) -> None:
 def new_room(turn: Turn) -> None:
     """Makes a room and takes you there. As its maker you can describe it, lock it and choose its rule system."""
     world, me = turn.world, turn.me
-    name = tidy_title(turn.required(), "room", turn.game.limits)
+    name = read_title(turn, turn.required(), "room")
     if turn.session.rooms is not None:
         raise Refusal("A token that is confined to some rooms cannot make another.", "forbidden")
     wanted = likenesses(name)
-    if other := next((room for room in world.rooms if wanted & likenesses(room.name)), None):
+    if other := next((room for room in world.rooms if wanted & _likenesses(room.name)), None):
         raise Refusal(f"There is a room {other.name} already. Go there with: +join {other.name}")
     if not me.is_monitor:
         check_room_for(turn, [room for room in world.rooms if room.maker == me.id], "rooms_per_player", "rooms")

@@ -1,7 +1,9 @@
 """Scenes and their logs."""
 
+from functools import partial
+
 from rollserver.commands import permissions
-from rollserver.commands.arguments import check_room_for, lines_or, next_page, take_page
+from rollserver.commands.arguments import check_room_for, next_page, read_title, reply_estimated_page, take_page
 from rollserver.commands.calls import close_call
 from rollserver.commands.engine.announcing import tell_room
 from rollserver.commands.engine.table import command
@@ -10,13 +12,12 @@ from rollserver.ledger.receipts import random_receipt
 from rollserver.rules.refusal import Refusal
 from rollserver.rules.wording import listed
 from rollserver.store.archive import Archive
-from rollserver.store.scenes import read_log
+from rollserver.store.scenes import read_log, witnessed
 from rollserver.views.events import Event
 from rollserver.views.logs import FORMATS, SPELLINGS, file_name, listing_line, page_of, write_log
 from rollserver.views.rooms import scene_facts, scene_line
 from rollserver.world.entities import Scene
 from rollserver.world.finding import scene_named
-from rollserver.world.names import tidy_title
 
 _MOST_LISTED = 50
 
@@ -44,7 +45,7 @@ def start(turn: Turn) -> None:
     call for rolls and keep the initiative, but you see nobody's sheet. It is logged, and everyone is told so, unless
     you add /nolog."""
     world, me, room = turn.world, turn.me, turn.room
-    title, is_logged = tidy_title(turn.required(), "scene", turn.game.limits, also=","), "nolog" not in turn.switches
+    title, is_logged = read_title(turn, turn.required(), "scene", also=","), "nolog" not in turn.switches
     if other := world.scene_in(room.id):
         advice = "End it first, with +scene/end." if other.runner == me.id else "For your own: +room/new <name>"
         raise Refusal(f"{world.name_of(other.runner)} is running {other.title} here. {advice}")
@@ -89,35 +90,43 @@ def show(turn: Turn) -> None:
     turn.reply("scenes", scene_line(facts), scenes=[facts])
 
 
-def _logs(turn: Turn) -> list[Scene]:
+async def _logs(turn: Turn) -> list[Scene]:
     """Those that the asker may read, newest first."""
-    me, archive = turn.me, turn.game.store.archive
-    logged = [scene for scene in turn.world.scenes if scene.logged and turn.viewer.may_hear(scene.room)][::-1]
-    stays = archive.stays(me.id) if not me.is_monitor else []
-    return [scene for scene in logged if me.is_monitor or any(scene.overlaps(*stay) for stay in stays)]
+    viewer = turn.viewer
+    logged = [scene for scene in turn.world.scenes if scene.logged and viewer.may_hear(scene.room)][::-1]
+    if viewer.is_monitor:
+        return logged
+    return await turn.from_archive(lambda archive: list(witnessed(archive, logged, viewer.id)))
 
 
-def _find_log(turn: Turn, typed: str) -> Scene:
-    scenes = _logs(turn)
+async def _find_log(turn: Turn, typed: str) -> Scene:
+    scenes, room = await _logs(turn), turn.me.room
     if not scenes:
         raise Refusal("You have been in no logged scene.", "not_found")
     if not typed:
-        return next((scene for scene in scenes if scene.room == turn.me.room), scenes[0])
+        return next((scene for scene in scenes if scene.room == room), scenes[0])
     is_format = typed.lower() in (*FORMATS, *SPELLINGS, "ooc")
     return scene_named(scenes, typed, f"Type: +log/{typed.lower()}" if is_format else "+scenes lists them.")
 
 
 @command("+scenes [page <n>]", "+scenes", aliases=("+logs",))
-def list_logs(turn: Turn) -> None:
+async def list_logs(turn: Turn) -> None:
     """Lists the logged scenes that you were in, newest first. A monitor gets them all."""
-    rest, page = take_page(turn.text)
-    if rest:
+    if take_page(turn.text)[0]:
         raise turn.misused("To read one, use +log.")
-    scenes = _logs(turn)[(page - 1) * _MOST_LISTED :]
-    entries, has_more = [scene_facts(turn.world, scene) for scene in scenes[:_MOST_LISTED]], len(scenes) > _MOST_LISTED
-    lines = list(map(listing_line, entries))
-    text = lines_or("Scene logs:", lines + [next_page(turn, page)] * has_more, "You have been in no logged scene.")
-    turn.reply("scenes", text, "heading", scenes=entries, more=has_more)
+    world = turn.world
+    reply_estimated_page(
+        turn,
+        "scenes",
+        "scenes",
+        await _logs(turn),
+        lambda scene: [scene.title, scene.room_name, world.name_of(scene.runner)],
+        partial(scene_facts, world),
+        listing_line,
+        "Scene logs:",
+        "You have been in no logged scene.",
+        most=_MOST_LISTED,
+    )
 
 
 @command(
@@ -132,7 +141,7 @@ async def log(turn: Turn) -> None:
     while you were there. /ooc adds out-of-character talk. Pages, whispers and private rolls are never in it. Name a
     scene by its id or title, or get this room's latest."""
     typed, page = take_page(turn.text)
-    scene = _find_log(turn, typed)
+    scene = await _find_log(turn, typed)
     formats = sorted({SPELLINGS.get(each, each) for each in turn.switches - {"ooc"}}) or ["text"]
     if len(formats) > 1:
         raise Refusal(f"Choose one format, not {listed(formats)}.", "syntax")
@@ -152,9 +161,9 @@ async def log(turn: Turn) -> None:
 
 
 @command("+log/remove <scene>", "+log/remove Prologue")
-def remove_log(turn: Turn) -> None:
+async def remove_log(turn: Turn) -> None:
     """Takes an ended scene of yours off the list of logs. Its rolls are kept."""
-    scene = _find_log(turn, turn.required())
+    scene = await _find_log(turn, turn.required())
     if scene.runner != turn.me.id:
         permissions.require(turn, "monitor", "+log/remove on another's scene")
     if scene.last_seq is None:

@@ -3,10 +3,18 @@
 import re
 from typing import Any
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, astuple, replace
 
+from rollgrammar import plain
 from rollserver.commands import permissions
-from rollserver.commands.arguments import check_room_for, lines_or, short_note, whole_number
+from rollserver.commands.arguments import (
+    check_room_for,
+    reply_estimated_page,
+    reply_page,
+    short_note,
+    take_page,
+    whole_number,
+)
 from rollserver.commands.engine.announcing import check_room_to_wait, tell_players
 from rollserver.commands.engine.citing import find_receipt
 from rollserver.commands.engine.rolling import Prepared, prepare, roll_all
@@ -19,12 +27,15 @@ from rollserver.rules.vocabulary import Vocabulary, fold
 from rollserver.rules.wording import listed
 from rollserver.views.disclosure import Viewer
 from rollserver.views.events import Event
-from rollserver.views.tasks import history_event, task_facts, task_line
+from rollserver.views.tasks import contribution_line, task_facts, task_line
 from rollserver.world.entities import Character, Contribution, Task
 from rollserver.world.names import tidy_title
-from rollserver.world.times import read_span, spell_span
+from rollserver.world.times import read_interval, read_span, spell_span
 
 _LARGEST_GOAL = 100_000
+_MOST_OPTIONS = 10
+_MOST_OFFERED = 10
+_SIGNS = {"+": 1, "-": -1}
 _OPTION = re.compile(
     r"(?:(?:hidden|goal)\s*)*([0-9]+)(?:\s+success(?:es)?)?(?:\s+hidden)?|hidden(?:\s+goal)?|(every|for|with)\s+(.+)",
     re.IGNORECASE,
@@ -41,15 +52,19 @@ def sees_goal(viewer: Character, task: Task) -> bool:
 
 
 def _visible_tasks(turn: Turn) -> list[Task]:
-    me = turn.me
+    me, viewer = turn.me, turn.viewer
     known = [task for task in turn.world.tasks if me.is_monitor or me.id in task.watchers]
-    return [task for task in known if turn.viewer.may_hear(task.room)]
+    return [task for task in known if viewer.may_hear(task.room)]
+
+
+def _full_name(turn: Turn, task: Task) -> str:
+    return f"{turn.world.name_of(task.owner)}'s {task.name}"
 
 
 def find_task(turn: Turn, typed: str) -> Task:
     """Two players may have tasks of one name, so a task also goes by `Ann's Book`."""
     tasks = _visible_tasks(turn)
-    full = {f"{turn.world.name_of(task.owner)}'s {task.name}": task for task in tasks}
+    full = {_full_name(turn, task): task for task in tasks}
     short = Vocabulary("task", {task.name for task in tasks}, see="+task lists yours.")
     typed = typed.strip('"“”')
     if found := Vocabulary("task", full).exact(typed):
@@ -58,7 +73,7 @@ def find_task(turn: Turn, typed: str) -> Task:
     same = {title: task for title, task in full.items() if fold(task.name) == name}
     own = [task for task in same.values() if task.owner == turn.me.id]
     if len(same) > 1 and not own:
-        raise Refusal(f"That could be {listed(same, 'or')}. Type which.", "ambiguous")
+        raise Refusal(f"That could be {listed(list(same)[:_MOST_OFFERED], 'or')}. Type which.", "ambiguous")
     return (own or list(same.values()))[0]
 
 
@@ -110,7 +125,7 @@ def _with_option(turn: Turn, task: Task, option: str) -> Task:
         goal = whole_number(goal, "A goal", 1, _LARGEST_GOAL) if goal else task.goal
         return replace(task, goal=goal, goal_hidden=task.goal_hidden or "hidden" in option.lower())
     if word.lower() == "every":
-        return replace(task, interval=read_span(rest if rest[0].isdigit() else f"1 {rest}"))
+        return replace(task, interval=read_interval(rest))
     if word.lower() == "with":
         return replace(task, helpers=_helpers(turn, rest, task.owner))
     owner = turn.characters.one(rest)
@@ -134,7 +149,10 @@ def new_task(turn: Turn) -> None:
     typed, options = turn.split(both=False)
     name = tidy_title(typed, "task", turn.game.limits)
     task = Task(0, name, turn.system.id, me.room, me.id, me.id, goal_hidden="hidden" in turn.switches)
-    for option in filter(None, _BETWEEN_OPTIONS.split(" ".join(short_note(options, "What follows the =").split()))):
+    terms = list(filter(None, _BETWEEN_OPTIONS.split(" ".join(short_note(options, "What follows the =").split()))))
+    if len(terms) > _MOST_OPTIONS:
+        raise turn.misused("Give each option once.")
+    for option in terms:
         task = _with_option(turn, task, option)
     if any(each.owner == task.owner and fold(each.name) == fold(name) for each in world.tasks):
         raise Refusal(f"There is a task {name} already. Choose another name.")
@@ -216,13 +234,43 @@ def take_out_of_tallies(turn: Turn, receipt: str) -> None:
             _tell_watchers(turn, turn.world.tasks.update(task, contributions=kept), f"{receipt} is void.")
 
 
+def _split_sign(typed: str) -> tuple[int, str]:
+    """1 or -1 for a change, 0 for a new value, and the rest."""
+    sign = _SIGNS.get(plain(typed[0]), 0)
+    return sign, typed[1:].strip() if sign else typed
+
+
+def _new_goal(task: Task, typed: str) -> int | None:
+    """Its refusals may name the goal, since whoever may change a task sees that."""
+    if typed.lower() == "none":
+        return None
+    sign, amount = _split_sign(typed)
+    if not sign:
+        return whole_number(typed, "A goal", 1, _LARGEST_GOAL)
+    goal = (task.goal or 0) + sign * whole_number(amount, "A change of goal", 0, _LARGEST_GOAL)
+    if not 1 <= goal <= _LARGEST_GOAL:
+        raise Refusal(f"That would make the goal {goal:,}, and a goal is from 1 to {_LARGEST_GOAL:,}, or none.")
+    return goal
+
+
+def _new_interval(task: Task, typed: str) -> int:
+    if typed.lower() == "none":
+        return 0
+    sign, amount = _split_sign(typed)
+    interval = task.interval + sign * read_span(amount) if sign else read_interval(typed)
+    if interval < 0:
+        raise Refusal(f"The interval is only {spell_span(task.interval)}. To clear it, set it to none.")
+    return interval
+
+
 @command("+task/goal[/hidden or /shown] <task>=<n or none>", "+task/goal Forge=12", switches=("hidden", "shown"))
 def set_goal(turn: Turn) -> None:
-    """Sets, changes or clears a task's goal. /hidden keeps it from the workers, and it stays so until /shown."""
+    """Sets or clears a task's goal, or with a sign, as in +2, changes it. /hidden keeps it from the workers, and it
+    stays so until /shown."""
     name, typed = turn.split()
     task = _task_to_change(turn, name)
     is_hidden = "hidden" in turn.switches or (task.goal_hidden and "shown" not in turn.switches)
-    goal = None if typed.lower() == "none" else whole_number(typed, "A goal", 1, _LARGEST_GOAL)
+    goal = _new_goal(task, typed)
     if is_hidden and task.goal_hidden and task.maker == turn.me.id:
         facts = task_facts(turn.world, turn.world.tasks.update(task, goal=goal), True)
         turn.reply("task", f"Only you are told. {task_line(facts)}", by=turn.me.name, **facts)
@@ -232,10 +280,10 @@ def set_goal(turn: Turn) -> None:
 
 @command("+task/interval <task>=<time or none>", "+task/interval Forge=2 hours")
 def set_interval(turn: Turn) -> None:
-    """Sets the least time between one worker's rolls."""
+    """Sets the least time between one worker's rolls, or with a sign, as in +1 day, changes it."""
     name, typed = turn.split()
-    interval = 0 if typed.lower() == "none" else read_span(typed)
-    _change_terms(turn, _task_to_change(turn, name), "sets the interval", interval=interval)
+    task = _task_to_change(turn, name)
+    _change_terms(turn, task, "sets the interval", interval=_new_interval(task, typed))
 
 
 @command("+task/helpers <task>=<names or none>", "+task/helpers Forge=Nim, Mick")
@@ -264,17 +312,40 @@ def remove(turn: Turn) -> None:
     _tell_watchers(turn, task, f"{turn.me.name} removes a task.", removed=True)
 
 
-@command("+task [<task>]", "+task", "+task Forge", aliases=("+tasks",))
+def _name_before_page(turn: Turn) -> str:
+    """A task may itself be called `Copy page 2`."""
+    name, _ = take_page(turn.text)
+    if name != turn.text:
+        typed = fold(turn.text)
+        if any(typed in (fold(task.name), fold(_full_name(turn, task))) for task in _visible_tasks(turn)):
+            name, turn.text = turn.text, f"{turn.text} page 1"
+    return name
+
+
+@command("+task [<task>] [page <n>]", "+task", "+task Forge", aliases=("+tasks",))
 def show(turn: Turn) -> None:
     """Shows your tasks, or one of them. A monitor sees them all."""
-    tasks = [find_task(turn, turn.text)] if turn.text else _visible_tasks(turn)
-    entries = [task_facts(turn.world, task, sees_goal(turn.me, task)) for task in tasks]
-    otherwise = "You have no tasks. Start one with: +task/new <name>=goal <n>"
-    turn.reply("tasks", lines_or("Tasks:", map(task_line, entries), otherwise), "heading", tasks=entries)
+    world, name = turn.world, _name_before_page(turn)
+    reply_estimated_page(
+        turn,
+        "tasks",
+        "tasks",
+        [find_task(turn, name)] if name else _visible_tasks(turn),
+        lambda task: [task.name, *world.names_of(task.workers)],
+        lambda task: task_facts(world, task, sees_goal(turn.me, task)),
+        task_line,
+        "Tasks:",
+        "You have no tasks. Start one with: +task/new <name>=goal <n>",
+    )
 
 
-@command("+task/history <task>", "+task/history Forge")
+@command("+task/history <task> [page <n>]", "+task/history Forge")
 def history(turn: Turn) -> None:
     """Lists each roll of a task, with its receipt."""
-    task = find_task(turn, turn.required())
-    turn.show(history_event(task, task_facts(turn.world, task, sees_goal(turn.me, task))))
+    name = _name_before_page(turn)
+    if not name:
+        raise turn.misused()
+    task = find_task(turn, name)
+    facts = task_facts(turn.world, task, sees_goal(turn.me, task))
+    entries, heading = map(asdict, task.contributions), task_line(facts)
+    reply_page(turn, "task_history", "entries", entries, contribution_line, heading, heading, **facts)

@@ -4,26 +4,28 @@ import re
 import secrets
 
 from rollserver.commands.accounts import digest_of, guess
-from rollserver.commands.arguments import check_room_for, lines_or
+from rollserver.commands.arguments import check_room_for, reply_page
 from rollserver.commands.engine.presence import end_once_stored, log_in
 from rollserver.commands.engine.table import command
 from rollserver.commands.engine.turn import Turn
 from rollserver.commands.permissions import SCOPES, note_in_audit
 from rollserver.rules.model import Facts
 from rollserver.rules.refusal import Refusal
-from rollserver.rules.vocabulary import Vocabulary
+from rollserver.rules.vocabulary import Vocabulary, fold
 from rollserver.rules.wording import listed
 from rollserver.views.events import Event
 from rollserver.world.entities import Ticket, Token
 from rollserver.world.names import tidy_title
 
 _MOST_TICKETS = 10
+_MOST_PART_NAMES = 12
 _TICKET_LIFE = 7 * 24 * 3600 * 1000
 _SCOPES = Vocabulary("scope", [*SCOPES, "all"], see=f"Choose from: {', '.join(SCOPES)}, or all.")
 
 
 def _own(turn: Turn) -> dict[str, Token]:
-    return {token.name: token for token in turn.world.tokens if token.owner == turn.me.id}
+    me = turn.me.id
+    return {token.name: token for token in turn.world.tokens if token.owner == me}
 
 
 def _facts(turn: Turn, token: Token) -> Facts:
@@ -31,6 +33,17 @@ def _facts(turn: Turn, token: Token) -> Facts:
     if token.rooms is not None:
         facts["rooms"] = sorted(room.name for room in map(turn.world.rooms.get, token.rooms) if room)
     return facts
+
+
+def _rooms_named(turn: Turn, typed: str) -> frozenset[int]:
+    """Part of a name takes a search of every room, so only a few may be typed that way."""
+    whole = {fold(room.name): room.id for room in turn.world.rooms}
+    names = {fold(name): name for name in typed.split(",")}
+    parts = [name for key, name in names.items() if key not in whole]
+    found = [turn.world.room_named(name).id for name in parts[:_MOST_PART_NAMES]]
+    if len(parts) > _MOST_PART_NAMES:
+        raise Refusal(f"In so long a list, type each room's whole name, not '{parts[-1].strip()[:40]}'.", "limit")
+    return frozenset(found).union(whole[key] for key in names if key in whole)
 
 
 def _line(token: Facts) -> str:
@@ -54,11 +67,11 @@ def new_token(turn: Turn) -> None:
     if Vocabulary("token", own).exact(name):
         raise Refusal(f"You have a token {name} already. Revoke it first, or choose another name.")
     check_room_for(turn, own, "tokens_per_player", "tokens")
-    kinds, *places = re.split(r"\s+in\s+", terms[:2000], maxsplit=1, flags=re.IGNORECASE)
+    kinds, *places = re.split(r"\sin\s", terms[:2000], maxsplit=1, flags=re.IGNORECASE)
     scopes = {_SCOPES.find(word) for word in re.findall(r"[^\s,]+", kinds) if word.lower() != "and"}
     if not scopes:
         raise turn.misused()
-    rooms = frozenset(world.room_named(each).id for each in places[0].split(",")) if places else None
+    rooms = _rooms_named(turn, places[0]) if places else None
     secret = f"rst_{secrets.token_hex(20)}"
     granted = frozenset(SCOPES if "all" in scopes else scopes)
     facts = _facts(turn, world.tokens.put(Token(digest_of(secret), world.new_id(), turn.me.id, name, granted, rooms)))
@@ -79,11 +92,11 @@ def revoke(turn: Turn) -> None:
     turn.reply("token", f"The token {token.name} is revoked.", **_facts(turn, token), revoked=True)
 
 
-@command("+tokens", "+tokens", aliases=("+token/list",))
+@command("+tokens [page <n>]", "+tokens", aliases=("+token/list",))
 def list_tokens(turn: Turn) -> None:
     """Lists your tokens."""
-    entries = [_facts(turn, token) for token in _own(turn).values()]
-    turn.reply("tokens", lines_or("Tokens:", map(_line, entries), "You have no tokens."), "heading", tokens=entries)
+    entries = (_facts(turn, token) for token in _own(turn).values())
+    reply_page(turn, "tokens", "tokens", entries, _line, "Tokens:", "You have no tokens.")
 
 
 @command("connect/token <secret>", "connect/token TOKEN", holds_secrets=True)

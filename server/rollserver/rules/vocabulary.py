@@ -1,9 +1,11 @@
 """Matching what was typed to a list of names: exactly, then by a unique prefix, else with the near matches."""
 
+import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from functools import cached_property, lru_cache
+from functools import cached_property
+from heapq import nlargest
 
 from rollgrammar import needs_quotes, plain
 from rollserver.rules.refusal import Refusal
@@ -15,29 +17,69 @@ _AFTER_A_TRAIT = (
     "A reason goes after #, a modifier after at, and an opponent after vs. See help sentence or help +prove."
 )
 _IDLE_ENDINGS = (" roll", " check", " test")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_LONGEST_FOLDED = 500
+_MOST_CACHED_CHARACTERS = 2_000_000
+_ENTRY_CHARACTERS = 50  # what an entry costs besides its text
+# difflib's work grows with the cube of a name's length, so it gets only the starts of the likeliest few.
+_MOST_COMPARED = 10
+_LONGEST_COMPARED = 40
+_MOST_PAIRS = 16
+_LONGEST_REPEATED = 80
 
 
-@lru_cache(maxsize=4096)
-def fold(name: str) -> str:
-    """The form in which names are compared: without case, accents or extra spaces."""
-    if not name.isascii():
-        marked = unicodedata.normalize("NFKD", plain(name))
-        name = "".join(char for char in marked if not "\u0300" <= char <= "\u036f")
-    return " ".join(name.casefold().split())
+class _Folded(dict[str, str]):
+    """A cache that is bounded by the size of what it holds, since one character can fold to eighteen."""
+
+    size = 0
+
+    def __missing__(self, name: str) -> str:
+        if len(name) > _LONGEST_FOLDED:
+            return name  # it is no name, and matches none
+        bare = name if name.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", plain(name)))
+        key = " ".join(bare.casefold().split())
+        if self.size > _MOST_CACHED_CHARACTERS:
+            self.clear()
+            self.size = 0
+        self.size += len(name) + len(key) + _ENTRY_CHARACTERS
+        self[name] = key
+        return key
+
+
+_folded = _Folded()
+#: The form in which names are compared: without case, accents or extra spaces.
+fold: Callable[[str], str] = _folded.__getitem__
 
 
 def near_matches(typed: str, names: Iterable[str]) -> list[str]:
     by_key = {fold(name): name for name in names}
     key = fold(typed)
-    close = get_close_matches(key, by_key, 3, 0.7)
-    by_later_word = [other for other in by_key if len(key) > 2 and f" {key}" in other.replace("/", " ")]
+    starts = {other[:_LONGEST_COMPARED]: other for other in _likeliest(key, by_key)}
+    close = [starts[start] for start in get_close_matches(key[:_LONGEST_COMPARED], starts, 3, 0.7)]
+    word = f" {key}"
+    by_later_word = [other for other in by_key if word in other.replace("/", " ")] if len(key) > 2 else []
     return [by_key[other] for other in dict.fromkeys(close + by_later_word)][:_MOST_OFFERED]
+
+
+def _likeliest(key: str, others: Collection[str]) -> list[str]:
+    """Those of about its length that share the most pairs of letters with it."""
+    length, padded = len(key), f" {key} "
+    alike = [other for other in others if length <= 2 * len(other) <= 4 * length]
+    pairs = [padded[start : start + 2] for start in range(length, -1, -1 - length // _MOST_PAIRS)]
+    return nlargest(
+        _MOST_COMPARED, alike, key=lambda other: sum(map(f" {other} ".__contains__, pairs)) / (length + len(other) + 1)
+    )
+
+
+def shortened(typed: str) -> str:
+    """As much as a refusal repeats."""
+    return typed if len(typed) <= _LONGEST_REPEATED else f"{typed[:_LONGEST_REPEATED]}..."
 
 
 def unknown(what: str, typed: str, names: Iterable[str], otherwise: str = "") -> Refusal:
     near = near_matches(typed, names)
     advice = f"Did you mean {listed(near, 'or')}?" if near else otherwise
-    return Refusal(f"There is no {what} '{typed}'. {advice}".rstrip(), "not_found")
+    return Refusal(f"There is no {what} '{shortened(typed)}'. {advice}".rstrip(), "not_found")
 
 
 def ambiguous(typed: str, names: Iterable[str]) -> Refusal:
@@ -88,7 +130,7 @@ class Vocabulary:
         for length in range(min(len(words) - 1, _LONGEST_NAME_WORDS), 0, -1):
             if name := self.exact(" ".join(words[:length])):
                 rest = " ".join(words[length:])
-                return Refusal(f"I did not understand '{rest}' after {name}. {self._then}", "not_found")
+                return Refusal(f"I did not understand '{shortened(rest)}' after {name}. {self._then}", "not_found")
         aliases = {key: name for key, name in self._exact.items() if key not in self._names}
         meant = [aliases[alias] for alias in near_matches(typed, aliases)]
         otherwise = f"Did you mean {listed(dict.fromkeys(meant), 'or')}?" if meant else self._see

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from rollserver.ledger.records import Announced, Mark, Roll, decode_record
+from rollserver.ledger.records import Announced, Mark, Proof, Roll, decode_record
 from rollserver.store.indexes import INDEXED
 from rollserver.views.disclosure import Viewer
 from rollserver.world.sheets import TraitChange
@@ -58,6 +58,8 @@ class Search(NamedTuple):
     after: int = 0
     before: int = LAST
     oldest_first: bool = False
+    namesakes: tuple[int, ...] = ()  # other NPCs who count as `character`
+    about: tuple[str, ...] = ()  # a trait or reason holds one of these; checked only after disclosure
 
 
 def search_for(viewer: Viewer) -> Search:
@@ -122,6 +124,7 @@ class Archive:
             where += f" AND {_WITNESSED}" * (search.witness is not None)
             own = "h.author = :character AND h.kind IN ('roll', 'proof')"
             sources = [scan(tail, own), walk("mentions", "character = :character")]
+            sources += [walk("mentions", f"character = {each:d}") for each in search.namesakes]
         elif search.witness is not None:
             sources = [walk("deliveries", "player = :witness"), self._during_stays(search, order)]
         elif search.room is not None and set(search.secrecy) == {"public"}:
@@ -139,6 +142,17 @@ class Archive:
                 after, before = max(search.after, first - 1), min(search.before, last + 1)
                 stay = search._replace(witness=None, room=room, secrecy=("public",), after=after, before=before)
                 yield from self.search(stay)
+
+    def actors(self, leaving_out: Collection[int]) -> Iterator[tuple[int, str]]:
+        """Each character that has rolled or proved, with the name in its latest record. It costs a step for each."""
+        sql = "SELECT character, seq FROM mentions WHERE character < ? ORDER BY character DESC, seq DESC LIMIT 1"
+        character = LAST
+        while latest := self._db.execute(sql, (character,)).fetchone():
+            character, seq = latest
+            if character not in leaving_out:
+                record = next(self._rows("history h WHERE seq = ?", (seq,))).record()
+                parts = record.parts if isinstance(record, Roll | Proof) else ()
+                yield from {(character, part.who) for part in parts if part.character == character}
 
     def stays(self, player: int) -> list[tuple[int, int, int]]:
         """Each room that the player has been in, with the first and last places in history that they saw there."""

@@ -1,6 +1,7 @@
 """What a scene's room saw, read back for its log."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 
 from rollserver.rules.model import Facts
 from rollserver.store.archive import LAST, Archive, Search
@@ -10,6 +11,15 @@ from rollserver.views.rolls import record_event
 from rollserver.world.entities import Scene
 
 _KINDS = ("speech", "roll", "proof", "reveal", "void", "initiative")
+
+
+def witnessed(archive: Archive, scenes: Iterable[Scene], player: int) -> Iterator[Scene]:
+    """Those that the player was in. Stays do not overlap, so only the last to begin before a scene ended can tell."""
+    stays = sorted(archive.stays(player))
+    for scene in scenes:
+        place = bisect_right(stays, (scene.room, scene.last_seq or LAST, LAST))
+        if place and scene.overlaps(*stays[place - 1]):
+            yield scene
 
 
 def read_log(archive: Archive, scene: Scene, witness: int | None, with_ooc: bool) -> Iterator[Facts]:

@@ -1,12 +1,18 @@
 """Open calls, and the summary of a call's answers."""
 
+import msgspec
+
 from rollserver.rules.catalog import rules_named
 from rollserver.rules.model import Facts
 from rollserver.rules.wording import listed
+from rollserver.views.abridging import abridged, without_dice
 from rollserver.views.disclosure import Disclosure
 from rollserver.views.events import Event
 from rollserver.views.rolls import quoted
 from rollserver.world.entities import Call
+
+_HEAVIEST_SUMMARY = 64 * 1024
+_LONGEST_DETAILS = 200
 
 
 def open_call_facts(call: Disclosure, missing: list[str]) -> Facts:
@@ -30,10 +36,13 @@ def _has_won(roll: Facts) -> bool | None:
     return won
 
 
-def _result(roll: Facts) -> str:
+def _result(roll: Facts, is_brief: bool) -> str:
     side = roll["sides"][0]
     verdict = ("wins" if _has_won(roll) else "loses" if roll["winner"] else "nobody wins") if "winner" in roll else ""
-    details = "; ".join(filter(None, [rules_named(roll["system"]).detail(side), verdict]))
+    detail = rules_named(roll["system"]).detail(side)
+    if is_brief:
+        detail = abridged(detail, _LONGEST_DETAILS)
+    details = "; ".join(filter(None, [detail, verdict]))
     return f"{side['who']}: {details} (receipt {roll['id']})"
 
 
@@ -53,5 +62,11 @@ def _summary(title: str, answers: list[Disclosure], missing: list[str], **fields
         (answer.facts() for answer in answers),
         key=lambda roll: (not _has_won(roll), -score_of(roll, roll["sides"][0])),
     )
-    lines = [title, *map(_result, rolls), *[f"No answer from: {listed(missing)}"] * bool(missing)]
+    is_brief = len(msgspec.json.encode(rolls)) > _HEAVIEST_SUMMARY
+    lines = [title, *(_result(roll, is_brief) for roll in rolls)]
+    if missing:
+        lines.append(f"No answer from: {listed(missing)}")
+    if is_brief:
+        rolls = list(map(without_dice, rolls))
+        lines.append("For the dice of one of them, type: +verify <receipt>")
     return Event("call_summary", "\n".join(lines), "heading", **fields, rolls=rolls, missing=missing)

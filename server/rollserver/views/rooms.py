@@ -15,6 +15,11 @@ def some_names(names: list[str]) -> str:
     return ", ".join(names[:MOST_NAMES]) + f", and {more} more" * (more > 0)
 
 
+def room_line(room: Facts) -> str:
+    locked = ", locked" if room["locked"] else ""
+    return f"Room: {room['name']} ({room['system']}{locked}), {room['online']} online"
+
+
 def scene_facts(world: World, scene: Scene) -> Facts:
     return {
         "id": scene.code,

@@ -1,10 +1,7 @@
 """An extended test, for someone who works on it or runs it."""
 
-import msgspec
-
 from rollserver.rules.model import Facts
 from rollserver.rules.wording import counted, listed
-from rollserver.views.events import Event
 from rollserver.world.entities import Task
 from rollserver.world.times import spell_moment, spell_span
 from rollserver.world.world import World
@@ -37,10 +34,6 @@ def task_line(task: Facts) -> str:
     return f"{text}{'; '.join(notes)}."
 
 
-def history_event(task: Task, facts: Facts) -> Event:
-    lines = [
-        f"{spell_moment(each.time)}: {each.who} added {each.count} (receipt {each.receipt}{', void' * each.void})"
-        for each in task.contributions
-    ]
-    entries = [msgspec.structs.asdict(each) for each in task.contributions]
-    return Event("task_history", "\n".join([task_line(facts), *lines]), "heading", **facts, entries=entries)
+def contribution_line(entry: Facts) -> str:
+    void = ", void" if entry["void"] else ""
+    return f"{spell_moment(entry['time'])}: {entry['who']} added {entry['count']} (receipt {entry['receipt']}{void})"
