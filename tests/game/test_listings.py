@@ -93,16 +93,20 @@ def test_where_a_page_of_calls_ends_says_nothing_of_hidden_terms(new_table):
     assert first_page("x") == first_page("x" * 400) < 12
 
 
-def test_heavy_rolls_come_a_few_to_a_page(new_table):
+def test_heavy_rolls_are_listed_within_a_page(new_table):
     table = new_table("limits.throttle=false")
     mon = table.monitor()
     mon.do("+npc/new Go x50")
     receipts = [mon.roll("+contest Go1-50=1000d1000000000000")["id"] for _ in range(4)]
-    for page, receipt in enumerate(reversed(receipts), 1):
-        mon.do(f"+rolls page {page}")
-        assert [event["id"] for event in mon.all("roll")] == [receipt]
-        assert mon.last("rolls")["more"] == (page < 4)
-        assert sum(len(json.dumps(event, separators=",:")) for event in mon.events) < table.game.limits.output_bytes
+    mon.do("+rolls")
+    assert [event["id"] for event in mon.all("roll")] == receipts[::-1]
+    assert all(event["text"].endswith(f"[{event['id']}]") and len(event["sides"]) == 50 for event in mon.all("roll"))
+    assert len(json.dumps(mon.events)) < table.game.limits.output_bytes // 8
+    for _ in range(12):
+        mon.do("+roll 1000d1000000000000")
+    mon.do("+rolls")
+    assert mon.last("rolls")["more"] and 1 < mon.last("rolls")["count"] < 12
+    assert len(mon.last("roll")["sides"][0]["dice"]) == 1000
 
 
 def test_a_heavy_summary_leaves_out_the_dice(new_table):

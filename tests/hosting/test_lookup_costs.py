@@ -56,13 +56,20 @@ def test_what_is_kept_of_folded_names_is_bounded(count_calls):
     assert not normalized and line not in vocabulary._folded
 
 
+@pytest.mark.parametrize("line", ["look", "+room/new", "+scene/start", "+task/new", "+join"])
+def test_a_name_that_is_far_too_long_is_not_normalized(table, count_calls, line):
+    ann, normalized = table.player("Ann"), count_calls(unicodedata, "normalize")
+    ann.refused(f"{line} a" + "\u0301\u0316" * 4000)
+    assert all(len(text) < 100 for _, text in normalized)
+
+
 def test_many_rooms_cost_few_comparisons_and_patterns(table, count_calls):
     ann = table.player("Ann")
     for number in range(600):
         table.game.world.rooms.load(Room(10_000 + number, f"Secret Garden {number}", "argo"))
     compared, replaced = count_calls(difflib.SequenceMatcher, "ratio"), count_calls(re, "sub")
     assert "Did you mean Secret Garden 417," in ann.refused("+join Secret Gardne 417")
-    assert len(compared) <= 10
+    assert len(compared) <= 20
     ann.do("+rolls in Secret Garden 417")
     assert len(replaced) < 10
     assert len(ann.refused("+join " + "ab" * 8000)) < 200

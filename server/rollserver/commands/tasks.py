@@ -9,6 +9,7 @@ from rollgrammar import plain
 from rollserver.commands import permissions
 from rollserver.commands.arguments import (
     check_room_for,
+    read_title,
     reply_estimated_page,
     reply_page,
     short_note,
@@ -29,7 +30,6 @@ from rollserver.views.disclosure import Viewer
 from rollserver.views.events import Event
 from rollserver.views.tasks import contribution_line, task_facts, task_line
 from rollserver.world.entities import Character, Contribution, Task
-from rollserver.world.names import tidy_title
 from rollserver.world.times import read_interval, read_span, spell_span
 
 _LARGEST_GOAL = 100_000
@@ -147,7 +147,7 @@ def new_task(turn: Turn) -> None:
     workers and the monitors see it, for as long as it is kept."""
     world, me = turn.world, turn.me
     typed, options = turn.split(both=False)
-    name = tidy_title(typed, "task", turn.game.limits)
+    name = read_title(turn, typed, "task")
     task = Task(0, name, turn.system.id, me.room, me.id, me.id, goal_hidden="hidden" in turn.switches)
     terms = list(filter(None, _BETWEEN_OPTIONS.split(" ".join(short_note(options, "What follows the =").split()))))
     if len(terms) > _MOST_OPTIONS:

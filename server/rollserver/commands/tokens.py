@@ -4,7 +4,7 @@ import re
 import secrets
 
 from rollserver.commands.accounts import digest_of, guess
-from rollserver.commands.arguments import check_room_for, reply_page
+from rollserver.commands.arguments import check_room_for, read_title, reply_page
 from rollserver.commands.engine.presence import end_once_stored, log_in
 from rollserver.commands.engine.table import command
 from rollserver.commands.engine.turn import Turn
@@ -15,7 +15,6 @@ from rollserver.rules.vocabulary import Vocabulary, fold
 from rollserver.rules.wording import listed
 from rollserver.views.events import Event
 from rollserver.world.entities import Ticket, Token
-from rollserver.world.names import tidy_title
 
 _MOST_TICKETS = 10
 _MOST_PART_NAMES = 12
@@ -63,7 +62,7 @@ def new_token(turn: Turn) -> None:
     named on its receipts. With rooms, it acts and hears only there."""
     world = turn.world
     typed, terms = turn.split()
-    name, own = tidy_title(typed, "token", turn.game.limits), _own(turn)
+    name, own = read_title(turn, typed, "token"), _own(turn)
     if Vocabulary("token", own).exact(name):
         raise Refusal(f"You have a token {name} already. Revoke it first, or choose another name.")
     check_room_for(turn, own, "tokens_per_player", "tokens")
