@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from rollserver.commands.engine.turn import Turn
 from rollserver.rules.model import Facts
 from rollserver.rules.refusal import Refusal, past_limit
-from rollserver.views.events import Style
 from rollserver.world.names import tidy_title
 
 T = TypeVar("T")
@@ -61,6 +60,22 @@ def cut_page(
     return (taken if number == page else []), False
 
 
+def listing(
+    turn: Turn,
+    key: str,
+    entries: Iterable[T],
+    line: Callable[[T], str],
+    heading: str,
+    otherwise: str,
+    most: int | None = None,
+) -> tuple[str, Facts]:
+    """The text and fields of the page that a closing `page N` asks for: its entries under `key`, and a `line` for each
+    under the heading. Entries after that page are not read, so pass a generator."""
+    rows = ((entry, line(entry)) for entry in entries)
+    found, has_more = cut_page(rows, take_page(turn.text)[1], page_bytes(turn), json_weight, most)
+    return _page_of_rows(turn, key, found, has_more, heading, otherwise)
+
+
 def reply_page(
     turn: Turn,
     kind: str,
@@ -71,20 +86,15 @@ def reply_page(
     otherwise: str,
     /,
     most: int | None = None,
-    style: Style = "heading",
     **fields: Any,
 ) -> None:
-    """Replies with the page of a listing that a closing `page N` asks for. The event holds its entries under `key`,
-    and a `line` for each under the heading. Entries after that page are not read, so pass a generator."""
-    page = take_page(turn.text)[1]
-    rows = ((entry, line(entry)) for entry in entries)
-    found, has_more = cut_page(rows, page, page_bytes(turn), json_weight, most)
-    _reply_rows(turn, kind, key, found, has_more, heading, otherwise, style, fields)
+    """Replies with a `listing`."""
+    text, page = listing(turn, key, entries, line, heading, otherwise, most)
+    turn.reply(kind, text, "heading", **fields, **page)
 
 
-def reply_estimated_page(
+def estimated_listing(
     turn: Turn,
-    kind: str,
     key: str,
     items: Iterable[T],
     texts: Callable[[T], list[str]],
@@ -92,37 +102,27 @@ def reply_estimated_page(
     line: Callable[[Facts], str],
     heading: str,
     otherwise: str,
-    /,
     most: int | None = None,
-) -> None:
-    """As `reply_page`, where the pages before the one wanted may hold thousands. An item is weighed by the `texts` that
+) -> tuple[str, Facts]:
+    """As `listing`, where the pages before the one wanted may hold thousands. An item is weighed by the `texts` that
     players chose in it, and only those on the page are made into `facts`."""
 
     def weigh(item: T) -> int:
-        return _ENTRY_BYTES + 2 * json_weight('", "'.join(texts(item)))  # once as a field, and once in the line
+        return _ENTRY_BYTES + 2 * json_weight(", ".join(texts(item)))  # once as a field, and once in the line
 
     found, has_more = cut_page(items, take_page(turn.text)[1], page_bytes(turn), weigh, most)
-    rows = [(entry, line(entry)) for entry in map(facts, found)]
-    _reply_rows(turn, kind, key, rows, has_more, heading, otherwise, "heading", {})
+    return _page_of_rows(turn, key, [(entry, line(entry)) for entry in map(facts, found)], has_more, heading, otherwise)
 
 
-def _reply_rows(
-    turn: Turn,
-    kind: str,
-    key: str,
-    rows: list[tuple[T, str]],
-    more: bool,
-    heading: str,
-    otherwise: str,
-    style: Style,
-    fields: Facts,
-) -> None:
+def _page_of_rows(
+    turn: Turn, key: str, rows: list[tuple[T, str]], has_more: bool, heading: str, otherwise: str
+) -> tuple[str, Facts]:
     page = take_page(turn.text)[1]
     lines = [text for _, text in rows]
-    if more:
+    if has_more:
         lines.append(next_page(turn, page))
     text = lines_or(heading, lines, otherwise if page == 1 else f"There is no page {page}.")
-    turn.reply(kind, text, style, **fields, **{key: [entry for entry, _ in rows]}, page=page, more=more)
+    return text, {key: [entry for entry, _ in rows], "page": page, "more": has_more}
 
 
 def whole_number(typed: str, what: str, least: int, most: int) -> int:

@@ -5,7 +5,7 @@ import secrets
 from msgspec.structs import replace
 
 from rollgrammar.syntax import RollSentence
-from rollserver.commands.arguments import check_room_for, reply_estimated_page
+from rollserver.commands.arguments import check_room_for, estimated_listing
 from rollserver.commands.engine.announcing import announce_record, check_room_to_wait, tell_players, tell_room
 from rollserver.commands.engine.citing import Citations, find_receipt
 from rollserver.commands.engine.rolling import Occasion, Prepared, casting_for, check_count, occasion_for, roll_all
@@ -238,6 +238,7 @@ def list_calls(turn: Turn) -> None:
         return open_call_facts(find_receipt(turn, call.id).disclosure, world.names_of(call.missing))
 
     calls, otherwise = (call for call in known if viewer.may_hear(call.room)), "There are no open calls."
-    reply_estimated_page(
-        turn, "calls", "calls", calls, texts, facts, open_call_line, "Open calls:", otherwise, most=_MOST_LISTED
+    text, fields = estimated_listing(
+        turn, "calls", calls, texts, facts, open_call_line, "Open calls:", otherwise, most=_MOST_LISTED
     )
+    turn.reply("calls", text, "heading", **fields)

@@ -2,7 +2,7 @@
 
 import re
 
-from rollserver.commands.arguments import check_room_for, reply_page
+from rollserver.commands.arguments import check_room_for, listing
 from rollserver.commands.engine.table import command, read_line
 from rollserver.commands.engine.turn import Turn
 from rollserver.commands.permissions import PERMISSIONS
@@ -136,7 +136,8 @@ def list_macros(turn: Turn) -> None:
     """Lists your macros and those shared in this room."""
     entries = (_facts(turn, macro) for macro in _usable(turn).values())
     otherwise = "You have no macros. Save one with: +macro/set <name>=<roll>"
-    reply_page(turn, "macros", "macros", entries, _lines, "Macros:", otherwise)
+    text, fields = listing(turn, "macros", entries, _lines, "Macros:", otherwise)
+    turn.reply("macros", text, "heading", **fields)
 
 
 def _expanded(turn: Turn, line: str, arguments: list[str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from rollserver.commands.arguments import check_room_for, reply_page, short_note
+from rollserver.commands.arguments import check_room_for, listing, short_note
 from rollserver.commands.engine.announcing import tell_players
 from rollserver.commands.engine.presence import end_once_stored
 from rollserver.commands.engine.table import command
@@ -111,7 +111,8 @@ def sanctions(turn: Turn) -> None:
         if sanction and sanction.holds(turn.now)
     )
     entries = ({"who": name, "how": how, **_terms(sanction)} for name, how, sanction in held)
-    reply_page(turn, "sanctions", "sanctions", entries, _sanction_line, "Sanctions:", "Nobody is muted or banned.")
+    text, fields = listing(turn, "sanctions", entries, _sanction_line, "Sanctions:", "Nobody is muted or banned.")
+    turn.reply("sanctions", text, "heading", **fields)
 
 
 def _show_ignored(turn: Turn) -> None:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from rollserver.commands import permissions
-from rollserver.commands.arguments import check_room_for, read_title, reply_page, short_note
+from rollserver.commands.arguments import check_room_for, listing, read_title, short_note
 from rollserver.commands.engine.announcing import check_room_to_wait, tell_players, tell_room
 from rollserver.commands.engine.presence import move
 from rollserver.commands.engine.table import SYSTEM, command
@@ -59,7 +59,8 @@ def rooms(turn: Turn) -> None:
 
     entries = (facts(room) for room in world.rooms if viewer.may_hear(room.id))
     advice = "Go to one with +join <room>, or make one with +room/new <name>."
-    reply_page(turn, "rooms", "rooms", entries, room_line, advice, advice, style="")
+    text, fields = listing(turn, "rooms", entries, room_line, advice, advice)
+    turn.reply("rooms", text, **fields)
 
 
 @command(

@@ -3,7 +3,7 @@
 from functools import partial
 
 from rollserver.commands import permissions
-from rollserver.commands.arguments import check_room_for, next_page, read_title, reply_estimated_page, take_page
+from rollserver.commands.arguments import check_room_for, estimated_listing, next_page, read_title, take_page
 from rollserver.commands.calls import close_call
 from rollserver.commands.engine.announcing import tell_room
 from rollserver.commands.engine.table import command
@@ -115,9 +115,8 @@ async def list_logs(turn: Turn) -> None:
     if take_page(turn.text)[0]:
         raise turn.misused("To read one, use +log.")
     world = turn.world
-    reply_estimated_page(
+    text, fields = estimated_listing(
         turn,
-        "scenes",
         "scenes",
         await _logs(turn),
         lambda scene: [scene.title, scene.room_name, world.name_of(scene.runner)],
@@ -127,6 +126,7 @@ async def list_logs(turn: Turn) -> None:
         "You have been in no logged scene.",
         most=_MOST_LISTED,
     )
+    turn.reply("scenes", text, "heading", **fields)
 
 
 @command(

@@ -9,9 +9,9 @@ from rollgrammar import plain
 from rollserver.commands import permissions
 from rollserver.commands.arguments import (
     check_room_for,
+    estimated_listing,
+    listing,
     read_title,
-    reply_estimated_page,
-    reply_page,
     short_note,
     take_page,
     whole_number,
@@ -326,9 +326,8 @@ def _name_before_page(turn: Turn) -> str:
 def show(turn: Turn) -> None:
     """Shows your tasks, or one of them. A monitor sees them all."""
     world, name = turn.world, _name_before_page(turn)
-    reply_estimated_page(
+    text, fields = estimated_listing(
         turn,
-        "tasks",
         "tasks",
         [find_task(turn, name)] if name else _visible_tasks(turn),
         lambda task: [task.name, *world.names_of(task.workers)],
@@ -337,6 +336,7 @@ def show(turn: Turn) -> None:
         "Tasks:",
         "You have no tasks. Start one with: +task/new <name>=goal <n>",
     )
+    turn.reply("tasks", text, "heading", **fields)
 
 
 @command("+task/history <task> [page <n>]", "+task/history Forge")
@@ -348,4 +348,5 @@ def history(turn: Turn) -> None:
     task = find_task(turn, name)
     facts = task_facts(turn.world, task, sees_goal(turn.me, task))
     entries, heading = map(asdict, task.contributions), task_line(facts)
-    reply_page(turn, "task_history", "entries", entries, contribution_line, heading, heading, **facts)
+    text, fields = listing(turn, "entries", entries, contribution_line, heading, heading)
+    turn.reply("task_history", text, "heading", **facts, **fields)

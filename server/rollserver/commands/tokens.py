@@ -4,7 +4,7 @@ import re
 import secrets
 
 from rollserver.commands.accounts import digest_of, guess
-from rollserver.commands.arguments import check_room_for, read_title, reply_page
+from rollserver.commands.arguments import check_room_for, listing, read_title
 from rollserver.commands.engine.presence import end_once_stored, log_in
 from rollserver.commands.engine.table import command
 from rollserver.commands.engine.turn import Turn
@@ -95,7 +95,8 @@ def revoke(turn: Turn) -> None:
 def list_tokens(turn: Turn) -> None:
     """Lists your tokens."""
     entries = (_facts(turn, token) for token in _own(turn).values())
-    reply_page(turn, "tokens", "tokens", entries, _line, "Tokens:", "You have no tokens.")
+    text, fields = listing(turn, "tokens", entries, _line, "Tokens:", "You have no tokens.")
+    turn.reply("tokens", text, "heading", **fields)
 
 
 @command("connect/token <secret>", "connect/token TOKEN", holds_secrets=True)
