@@ -4,18 +4,29 @@ import re
 from functools import lru_cache
 from typing import Any, cast
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from rollgrammar.errors import SentenceError
 from rollgrammar.lexicon import COMPARE, DICE_OPTION
-from rollgrammar.syntax import Dice, Faces, Keep, Operator, Term, Terms
+from rollgrammar.syntax import Dice, Faces, Keep, Operator
 
 _HEAD = re.compile(r"([0-9]*)d([0-9]+|%|f)?")
 _OPTION = re.compile(DICE_OPTION)
 _PARTS = re.compile(rf"([a-z!]+)({COMPARE})?([0-9]*)")
+_LOOSE_EDGE = re.compile(r"\s(?:adv|dis)", re.IGNORECASE)
 _SPELLINGS = {"==": "=", "=>": ">=", "=<": "<="}
 _KEEP_WORDS = {"k": "kh", "keep": "kh", "keephigh": "kh", "keeplow": "kl"}
 _KEEP_WORDS |= {"drop": "dl", "drophigh": "dh", "droplow": "dl"}
+
+
+class Edged(Dice, frozen=True, tag="edged"):
+    """Dice that were typed with `adv` or `dis`. What that means depends on the whole sentence, so none leaves it."""
+
+    edge: str = ""
+    is_loose: bool = False  # a space came before it, so it may be meant for another die
+
+    def without_edge(self) -> Dice:
+        return Dice(*astuple(self)[: len(Dice.__struct_fields__)])
 
 
 def read_operator(text: str) -> Operator:
@@ -34,14 +45,20 @@ def read_dice(token: str) -> Dice:
         dice = Dice(count, 3, fate=True)
     else:
         dice = Dice(count, 100 if sides in ("%", "00") else int(sides))
+    edge = ""
     for option in _OPTION.findall(text, head.end()):
-        dice = _with_option(dice, option)
-    return dice
+        if not option.startswith(("adv", "dis")):
+            dice = _with_option(dice, option)
+        elif edge:
+            raise SentenceError(f"'{option}' applies to a single die, and that die has '{edge}' already.")
+        else:
+            edge = option
+    if not edge:
+        return dice
+    return replace(Edged(*astuple(dice)), edge=edge, is_loose=bool(_LOOSE_EDGE.search(token)))
 
 
 def _with_option(dice: Dice, option: str) -> Dice:
-    if option.startswith(("adv", "dis")):
-        return with_edge(dice, option)
     parts = _PARTS.fullmatch(option)
     assert parts is not None
     name, operator, number = parts.groups()
@@ -58,19 +75,3 @@ def _with_option(dice: Dice, option: str) -> Dice:
     if getattr(dice, next(iter(changes))):
         raise SentenceError(f"'{option}' is one too many: dice take one reroll, one !, one keep or drop and one cs.")
     return replace(dice, **changes)
-
-
-def with_edge(dice: Dice, edge: str) -> Dice:
-    """Advantage or disadvantage: the one die rolled twice."""
-    how: Any = "kh" if edge.lower().startswith("adv") else "kl"
-    if dice.count != 1 or dice.keep:
-        raise SentenceError(f"'{edge}' applies to a single die, as in 1d20 {edge}. For more, keep some: 3d20{how}1.")
-    return replace(dice, count=2, keep=Keep(how, 1))
-
-
-def with_closing_edge(terms: Terms, edge: str) -> Terms:
-    """`1d20+5 adv` gives the edge to the first dice of the sum."""
-    for index, term in enumerate(terms):
-        if isinstance(term.value, Dice):
-            return (*terms[:index], Term(with_edge(term.value, edge), term.sign, term.signed), *terms[index + 1 :])
-    raise SentenceError(f"'{edge}' needs a die to apply to, as in 1d20+5 {edge}.")

@@ -5,10 +5,10 @@ from typing import Literal
 
 import pyparsing as pp
 
-from rollgrammar.dice import read_dice, with_edge
+from rollgrammar.dice import Edged, read_dice
 from rollgrammar.elements import Chain, Links, bracketed, token
 from rollgrammar.lexicon import DICE, EDGE, END, PHRASE, read_words
-from rollgrammar.syntax import Dice, Factor, Measure, Node, Number, Phrase, Product, Sum, Term, Terms
+from rollgrammar.syntax import Factor, Measure, Node, Number, Phrase, Product, Sum, Term, Terms
 
 _Operand = tuple[str, Node]  # a value, after the operator and signs that lead it
 _SIGNS = r"[-+\s]*+"
@@ -27,7 +27,7 @@ def _read_atom(atom: re.Match[str]) -> Node:
     if phrase:
         return Phrase(read_words(phrase))
     if edge:
-        return with_edge(Dice(1, 20), edge)
+        return Edged(1, 20, edge=edge)
     return Measure(int(amount), unit.upper())
 
 

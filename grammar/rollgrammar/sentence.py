@@ -8,7 +8,8 @@ from typing import Any
 
 import pyparsing as pp
 
-from rollgrammar.dice import read_operator, with_closing_edge
+from rollgrammar.dice import read_operator
+from rollgrammar.edges import with_edges
 from rollgrammar.elements import Branches, Chain, Links, bracketed, rest_of_line, token
 from rollgrammar.errors import SentenceError, not_a_roll, not_understood
 from rollgrammar.expression import expression
@@ -85,6 +86,7 @@ _sentence = Chain("roll", {"subject": (_OPENING, expression)}, _after_any_comma,
 _name_list = names + rest_of_line
 
 _GATHERED = ("opposition", "modifiers", "recipients", "citations")
+_MAY_HAVE_EDGE = re.compile("adv|dis", re.IGNORECASE)
 _BRACKETED_RECEIPT = re.compile(r"(diff(?:iculty)?\s+)\[([a-z][a-z0-9]{5})\]", re.IGNORECASE)
 
 
@@ -102,10 +104,10 @@ def parse_roll(text: str, max_depth: int = 20) -> RollSentence:
     if rest[0]:
         raise not_a_roll(text, rest[0])
     fields = gather(links)
-    if edge := fields.pop("edge", None):
-        fields["subject"] = with_closing_edge(fields["subject"], edge)
+    edge = fields.pop("edge", "")
     owner, repeat = links[0][0].group("owner", "repeat")
-    return RollSentence(owner=read_words(owner) if owner else (), repeat=int(repeat) if repeat else None, **fields)
+    sentence = RollSentence(owner=read_words(owner) if owner else (), repeat=int(repeat) if repeat else None, **fields)
+    return with_edges(sentence, edge) if _MAY_HAVE_EDGE.search(text) else sentence
 
 
 def gather(clauses: Iterable[tuple[re.Match[str], Any]]) -> dict[str, Any]:
