@@ -8,7 +8,8 @@ from hmac import compare_digest
 from typing import TypeVar
 
 from rollgrammar import plain
-from rollserver.commands.engine.passwords import check_new_password
+from rollserver.commands.arguments import reply_page
+from rollserver.commands.engine.passwords import check_new_password, unquoted
 from rollserver.commands.engine.presence import (
     end_once_stored,
     log_in,
@@ -28,6 +29,8 @@ from rollserver.world.times import spell_span
 
 T = TypeVar("T")
 _MOST_READINGS = 4
+_LONGEST_TYPED_NAME = 1000  # folding a whole line of odd Unicode would hold up the game
+_BOTH_QUOTED = re.compile(r'(["“”][^"“”]+["“”])[ =]+(["“”][^"“”]+["“”])')
 _NAME_AND_PASSWORD = re.compile(r'(?:["“”](?P<quoted>[^"“”]+)["“”]|(?P<bare>\S+))\s*(?P<password>.*)')
 
 
@@ -54,15 +57,22 @@ async def guess(turn: Turn, check: Callable[[], Awaitable[T | None]], wrong: str
     raise Refusal(wrong, "login_failed")
 
 
-def _credentials(turn: Turn) -> tuple[str, str]:
+def _credentials(turn: Turn, is_new: bool) -> tuple[str, str]:
+    """Unquoted words could belong to the name or the password. For a login, the players' names settle it."""
     found = _NAME_AND_PASSWORD.fullmatch(turn.text)
     if not found:
         raise turn.misused()
-    if found["bare"] and " " in found["password"]:
+    password = found["password"]
+    if found["bare"] and " " in password and unquoted(password) == password:
+        gaps = [] if is_new else re.finditer(" +", turn.text[: turn.game.limits.name_longest + 1])
+        readings = [(turn.text[: gap.start()], turn.text[gap.end() :].strip()) for gap in gaps]
+        known = [each for each in readings if _player_for(turn, each[0])]
+        if len(known) == 1:
+            return known[0]
         raise Refusal(
             f'Where the name or password has spaces, quote the name: {turn.name} "Ann Lee" <password>', "syntax"
         )
-    return found["quoted"] or found["bare"], found["password"]
+    return found["quoted"] or found["bare"], password
 
 
 def _ask_for_password(turn: Turn, name: str) -> None:
@@ -105,7 +115,7 @@ async def create(turn: Turn) -> None:
     """Makes a character and logs in. Put a name with spaces in double quotes. Leave the password out to be asked for
     it unseen."""
     game, world = turn.game, turn.world
-    typed, password = _credentials(turn)
+    typed, password = _credentials(turn, is_new=True)
     name = tidy_name(typed, game.limits)
     _check_newcomer(turn, name)
     if not password:
@@ -142,6 +152,8 @@ def _first_steps(turn: Turn) -> str:
 
 
 def _player_for(turn: Turn, typed: str) -> Character | None:
+    if len(typed) > _LONGEST_TYPED_NAME:
+        return None
     key = fold(plain(typed))
     renamed = (each for each in turn.world.characters if each.former_name and fold(each.former_name) == key)
     return turn.world.player_named(key) or next(renamed, None)
@@ -159,7 +171,7 @@ async def _with_password(turn: Turn, player: Character | None, password: str) ->
 async def connect(turn: Turn) -> None:
     """Logs in. Put a name with spaces in double quotes. Leave the password out to be asked for it unseen. You may be
     logged in from several places at once."""
-    name, password = _credentials(turn)
+    name, password = _credentials(turn, is_new=False)
     if not password:
         _ask_for_password(turn, name)
         return
@@ -185,6 +197,8 @@ async def invitation(turn: Turn) -> None:
 def _old_and_new(turn: Turn) -> list[tuple[str, str]]:
     """A password may hold an `=` itself, so each of the first few may be the one between the two."""
     text = turn.text
+    if both := _BOTH_QUOTED.fullmatch(text):
+        return [(both[1], both[2])]
     cuts = [found.start() for found in re.finditer("=" if "=" in text else " ", text)][:_MOST_READINGS]
     readings = [(text[:cut].strip(), text[cut + 1 :].strip()) for cut in cuts if 0 < cut < len(text) - 1]
     if not readings:
@@ -220,21 +234,22 @@ def set_password(work: Work, player: Character, hashed: str, spared: object = No
     end_once_stored(work, others, "Your password was changed. Log in again.")
 
 
-@command("WHO", "WHO")
+@command("WHO [page <n>]", "WHO")
 def who(turn: Turn) -> None:
     """Lists who is online. Idle time counts from the last thing that their room saw them do."""
     world, session = turn.world, turn.session
-    players, lines = [], []
+    players, lines = [], {}
     for player, visit in sorted(turn.game.registry.online.items(), key=lambda each: world.characters[each[0]].name):
         character, idle = world.characters[player], turn.now - visit.last_seen
         entry = {"name": character.name, "role": character.role, "idle": idle // 1000}
         if session.player and turn.viewer.may_hear(character.room):
             entry["room"] = world.rooms[character.room].name
         players.append(entry)
-        role = f" ({character.role})" * character.is_monitor
+        role = f" ({character.role})" if character.is_monitor else ""
         place = f", in {entry['room']}" if "room" in entry else ""
-        lines.append(f"Player: {character.name}{role}{place}, idle {spell_span(idle)}")
-    turn.reply("who", "\n".join([f"{counted(len(players), 'player')} online.", *lines]), "heading", players=players)
+        lines[character.name] = f"Player: {character.name}{role}{place}, idle {spell_span(idle)}"
+    heading = f"{counted(len(players), 'player')} online."
+    reply_page(turn, "who", "players", players, lambda entry: lines[str(entry["name"])], heading, heading)
 
 
 def _give_up_ticket(turn: Turn) -> None:

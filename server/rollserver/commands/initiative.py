@@ -1,11 +1,10 @@
 """Initiative."""
 
-from collections.abc import Iterable
-
 from rollserver.commands import permissions
 from rollserver.commands.arguments import whole_number
 from rollserver.commands.engine.announcing import tell_room, unveil
-from rollserver.commands.engine.citing import find_receipt
+from rollserver.commands.engine.citing import Found, find_receipt
+from rollserver.commands.engine.places import gave_place, note_places
 from rollserver.commands.engine.rolling import prepare, roll_all
 from rollserver.commands.engine.table import RULES, command
 from rollserver.commands.engine.turn import Turn
@@ -39,11 +38,13 @@ def _tell(turn: Turn, scene: Scene, is_new_turn: bool = False) -> None:
     tell_room(turn, turn.me.id, scene.room, initiative_event(turn.world.scenes.put(scene), is_new_turn))
 
 
-def _enter(turn: Turn, entries: Iterable[Initiative]) -> None:
+def _enter(turn: Turn, entries: list[tuple[Initiative, str]]) -> None:
+    """Each entry comes with the receipt that gave it, if one did."""
     before = _scene(turn)
-    scene = up_to_date(turn.world, with_entries(before, entries))
+    scene = up_to_date(turn.world, with_entries(before, [entry for entry, _ in entries]))
     _check_length(len(scene.order))
     _tell(turn, scene)
+    note_places(turn.game.store, scene, {entry.character: receipt for entry, receipt in entries})
     if not before.order and permissions.has_role(turn, "runner"):
         turn.reply("text", "When all are in, +init/next gives the first turn.", "quiet")
 
@@ -67,13 +68,28 @@ def _scores(roll: Facts) -> list[int]:
     return [places[side["who"]] for side in sides]
 
 
-def _entries(roll: Roll, marks: list[Mark]) -> list[Initiative]:
+def _entries(roll: Roll, marks: list[Mark]) -> list[tuple[Initiative, str]]:
     """Scores come from what the room saw, or the order would give away the rest."""
     disclosure = disclose(roll, BYSTANDER, marks)
     if disclosure is None or disclosure.standpoint.sight < Sight.AS_SHOWN:
         raise Refusal(f"The room has not seen the result of {roll.id}. First type: +reveal {roll.id}")
     scores = _scores(disclosure.facts())
-    return [Initiative(part.character, part.who, score) for part, score in zip(roll.parts, scores, strict=False)]
+    scored = zip(roll.parts, scores, strict=False)
+    return [(Initiative(part.character, part.who, score), roll.id) for part, score in scored]
+
+
+def take_out_of_orders(turn: Turn, voided: Found) -> None:
+    """Takes away the places that a roll gave. One that was set or rolled again since stays."""
+    record, archive = voided.record, turn.game.store.archive
+    if not isinstance(record, Roll) or not voided.is_shown_to(BYSTANDER):
+        return
+    rollers = {part.character for part in record.parts}
+    for scene in [each for each in turn.world.scenes if each.last_seq is None]:
+        placed = [each for each in scene.order if each.character in rollers]
+        scores = {(entry.character, entry.score) for entry, _ in _entries(record, voided.marks)} if placed else set()
+        alike = [each.character for each in placed if (each.character, each.score) in scores]
+        if leaving := {each for each in alike if gave_place(archive, scene, each, record, voided.seq)}:
+            _tell(turn, without(up_to_date(turn.world, scene), leaving))
 
 
 @command("+init", "+init", aliases=("+initiative", "+init/list"))
@@ -130,7 +146,7 @@ def add(turn: Turn) -> None:
         else:
             rolls = [found]
         entries += [entry for each in rolls for entry in _entries(each.countable_roll(), each.marks)]
-    if gone := next((each for each in entries if each.character not in turn.world.characters), None):
+    if gone := next((each for each, _ in entries if each.character not in turn.world.characters), None):
         raise Refusal(f"{gone.name} made that roll, and has since been removed.", "not_found")
     if not entries:
         raise Refusal("Nobody has answered that call yet.", "not_found")
@@ -145,7 +161,7 @@ def set_score(turn: Turn) -> None:
     entrants = turn.named_or_all(turn.characters, names)
     if not entrants:
         raise Refusal("No players are here. Name someone, as in: +init/set Nim=15", "not_found")
-    _enter(turn, [Initiative(each.id, each.name, score) for each in entrants])
+    _enter(turn, [(Initiative(each.id, each.name, score), "") for each in entrants])
 
 
 @command("+init/next", "+init/next", aliases=("+init/start", "+init/begin"))

@@ -12,6 +12,7 @@ from rollserver.commands.engine.citing import Found, find_receipt
 from rollserver.commands.engine.rolling import RECENTLY, seeds_of
 from rollserver.commands.engine.table import command
 from rollserver.commands.engine.turn import Turn
+from rollserver.commands.initiative import take_out_of_orders
 from rollserver.commands.tasks import take_out_of_tallies
 from rollserver.ledger.records import Announced, CallRecord, Mark, MarkKind, Roll, characters_named
 from rollserver.rules.refusal import Refusal
@@ -37,8 +38,8 @@ def _add_mark(turn: Turn, about: str, mark: MarkKind, why: str = "") -> Mark:
 @command("+verify <receipt>", "+verify K7QF2M")
 def verify(turn: Turn) -> None:
     """Shows that a roll, proof or call is real: who, when, where, the command, the sheet values and the check of its
-    dice, as far as you may see. You can paste the whole line. A private roll that was not for you has no receipt as far
-    as you can tell."""
+    dice, as far as you may see. You can paste the whole line. A private roll that was not for you gets the same answer
+    as a false receipt."""
     pasted = _ENDS_A_LINE.search(turn.required())
     disclosure = find_receipt(turn, pasted[1] if pasted else turn.text).disclosure
     turn.show(record_event(disclosure).as_replay("On record: "))
@@ -103,7 +104,7 @@ def _announce_revealed(turn: Turn, seq: int, record: Announced, marks: list[Mark
 @command("+void <receipt>=<why>", "+void K7QF2M=Rolled the wrong trait")
 def void(turn: Turn) -> None:
     """Marks a roll as not counting, with your name and the reason, and tells those who saw it. It comes out of any
-    task's tally, and a call that is still open takes a new answer. Nothing is ever deleted."""
+    task's tally and initiative order, and a call that is still open takes a new answer. Nothing is ever deleted."""
     receipt, why = turn.split()
     found, me = find_receipt(turn, receipt), turn.me
     record = found.record
@@ -121,6 +122,7 @@ def void(turn: Turn) -> None:
         elsewhere -= turn.world.players_in[room]
     tell_players(turn, me.id, record.room_id, elsewhere, notice())
     take_out_of_tallies(turn, record.id)
+    take_out_of_orders(turn, found)
     reopen_answer(turn, record)
 
 

@@ -16,7 +16,7 @@ from rollserver.views.events import Event
 from rollserver.world.entities import Character
 from rollserver.world.finding import Finder
 
-_INLINE_ROLL = re.compile(r"\[\[([^\[\]]*)\]\]")
+_INLINE_ROLL = re.compile(r"(?<!\\)\[\[([^\[\]]*)\]\]")
 _QUOTES = '"“”„'
 _SPEECH_OF_NPC = re.compile(rf"([:;{_QUOTES}]|(?:say|pose)\s)?\s*(.*)", re.IGNORECASE)
 
@@ -40,6 +40,10 @@ def _unquoted(text: str) -> str:
     return (inner[:-1] if quotes == 1 and inner[-1] in _QUOTES else text) or text
 
 
+def _unescaped(text: str) -> str:
+    return text.replace("\\[[", "[[")
+
+
 def _inline_rolls(turn: Turn, text: str, actor: Character) -> list[Prepared]:
     """All are checked before anything is said, so a mistyped one refuses the whole line."""
     typed = _INLINE_ROLL.findall(text) if "[[" in text else []
@@ -53,7 +57,9 @@ def _inline_rolls(turn: Turn, text: str, actor: Character) -> list[Prepared]:
             rolls, occasion = astuple(prepare(turn, owned))
         except (Refusal, SentenceError) as error:
             cause, code = (error.message, error.code) if isinstance(error, Refusal) else (str(error), "syntax")
-            raise Refusal(f"Nothing was said, as [[{sentence[:40]}]] is read as a roll. {cause}", code) from None
+            shown = f"[[{sentence[:40]}]]"
+            advice = f"To say it as it is, put a backslash first: \\{shown}"
+            raise Refusal(f"Nothing was said, as {shown} is read as a roll. {cause} {advice}", code) from None
         if occasion.secrecy != "public" or (occasion.citations and occasion.citations.used_up):
             raise Refusal("An inline roll is public, and has no to, helped by or hindered by. Use +roll for those.")
         prepared.append(Prepared(rolls, replace(occasion, command=f"[[{sentence}]]")))
@@ -65,6 +71,7 @@ def _speak(turn: Turn, how: str, words: str, line: str, actor: Character | None 
     me = turn.me
     rolls = _inline_rolls(turn, words, actor or me) if how != "ooc" else []
     turn.must_keep = False
+    line, words = _unescaped(line), _unescaped(words)
     event = Event("speech", line, how=how, who=(actor or me).name, by=me.name, room=turn.room.name, words=words)
     tell_room(turn, me.id, me.room, event)
     for prepared in rolls:
@@ -85,7 +92,8 @@ def say(turn: Turn) -> None:
 )
 def pose(turn: Turn) -> None:
     """Shows your character doing something. A colon is short for pose. A roll in double square brackets is rolled,
-    on a line of its own with its own receipt; that works in say, @emit and +as too."""
+    on a line of its own with its own receipt; that works in say, @emit and +as too. A backslash before the
+    brackets keeps them as text."""
     _speak(turn, "pose", turn.text, _posed(turn.me.name, ":", turn.required()))
 
 
@@ -156,6 +164,7 @@ def _recipients(turn: Turn, groups: tuple[str, ...]) -> tuple[list[Character], s
 
 def _send_privately(turn: Turn, kind: str, room: int, recipients: list[Character], text: str) -> None:
     me, names = turn.me, [each.name for each in recipients]
+    text = _unescaped(text)
     turn.must_keep = False
     if text[0] in ":;" and text[1:].strip():
         line = f"({kind} to {listed(names)}) {_said(me.name, '', text)}"

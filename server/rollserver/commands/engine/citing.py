@@ -43,7 +43,8 @@ def find_receipt(turn: Turn, typed: str, viewer: Viewer | None = None) -> Found:
         marks = archive.marks(record)
         if disclosure := disclose(record, viewer or turn.viewer, marks):
             return Found(row.seq, record, marks, disclosure)
-    raise Refusal(f"There is no receipt {receipt}. A line that ends with it is not from this game's dice.", "not_found")
+    either = "Either it was not shown to you, or it is not from this game's dice. A monitor can tell which."
+    raise Refusal(f"There is no receipt {receipt} that you may see. {either}", "not_found")
 
 
 class Citations:

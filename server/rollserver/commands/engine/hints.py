@@ -26,6 +26,19 @@ _ELSEWHERE = {
     for habit in habits.split()
 }
 _SYNONYMS = ({"remove", "delete", "del", "rm", "destroy", "lift", "revoke"}, {"new", "add", "create", "make", "start"})
+#: The last words of commands that take something away, or put someone out.
+_DESTRUCTIVE = {"remove", "clear", "end", "close", "revoke", "lift", "undo", "ungive", "unshare", "unapprove", "void"}
+_DESTRUCTIVE |= {"delete", "reset", "stop", "ban", "boot", "eject", "mute", "quit", "logout"}
+
+
+def is_destructive(name: str) -> bool:
+    """Such a command is never offered for a near miss, since people type what they are offered."""
+    return name.lower().lstrip(MARKS).rpartition("/")[2] in _DESTRUCTIVE
+
+
+def private_habits() -> list[str]:
+    """Words from other servers that start something meant for a few."""
+    return [habit for habit, ours in _ELSEWHERE.items() if ours.startswith(("page", "+roll/secret", "+roll/blind"))]
 
 
 def no_command(word: str, near: list[str]) -> Refusal:
@@ -48,10 +61,11 @@ def no_switch(name: str, switch: str, choices: Collection[str], code: Code = "sy
     everything = listed([f"/{each}" for each in sorted(choices)], "or") or "none"
     if not switch:
         return Refusal(f"{name} needs a switch: {everything}. See help {name}.", code)
+    harmless = [each for each in choices if not is_destructive(each)]
     near = [each for each in sorted(choices) if _stands_for(switch, each)]
     if ours := _ELSEWHERE.get(f"{name.lstrip(MARKS)}/{switch}"):
         advice = f"Type: {ours}"
-    elif near := near or get_close_matches(switch[:40], choices, 2, 0.75):
+    elif near := near or get_close_matches(switch[:40], harmless, 2, 0.75):
         advice = f"Did you mean {listed([f'{name}/{each}' for each in near], 'or')}?"
     else:
         advice = f"It takes {everything}."
@@ -60,4 +74,5 @@ def no_switch(name: str, switch: str, choices: Collection[str], code: Code = "sy
 
 def _stands_for(typed: str, switch: str) -> bool:
     is_synonym = any({typed, switch} <= words for words in _SYNONYMS)
-    return is_synonym or switch.startswith(typed) or sorted(typed) == sorted(switch)
+    is_alike = switch.startswith(typed) or sorted(typed) == sorted(switch)
+    return is_synonym or (is_alike and not is_destructive(switch))

@@ -84,7 +84,8 @@ def near_commands(word: str) -> list[str]:
     by_bare = {spelling.lstrip("+@"): each.name for spelling, each in _SPELLINGS.items()}
     bare = word.lower().lstrip(hints.MARKS)[:40]
     family = [name for spelling, name in by_bare.items() if spelling.startswith(f"{bare}/")]
-    return list(dict.fromkeys(family or [by_bare[near] for near in get_close_matches(bare, by_bare, 2, 0.7)]))
+    harmless = [spelling for spelling, name in by_bare.items() if not hints.is_destructive(name)]
+    return list(dict.fromkeys(family or [by_bare[near] for near in get_close_matches(bare, harmless, 2, 0.7)]))
 
 
 def read_line(line: str, catalog: Catalog) -> Typed:
@@ -105,6 +106,9 @@ def read_line(line: str, catalog: Catalog) -> Typed:
     if found is None:
         raise _unknown("/".join([verb, *switches[:1]]), verb, *switches[:1])
     while found.switches and (loose := _LOOSE_SWITCH.match(text)):
+        # Base64 may start with a slash and letters, so there a switch must be a known one, with a space after it.
+        if "<base64>" in found.usage and not (loose[1].lower() in found.switches and loose[0][-1].isspace()):
+            break
         switches.append(loose[1].lower())
         text = text[loose.end() :]
     return found, _checked(found, switches, catalog) if switches else _NO_SWITCHES, text
