@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from twisted.logger import globalLogPublisher
 
+from event_schema import check_events
 from harness import Table
 from live import Server
 
@@ -38,8 +39,8 @@ def pytest_configure(config):
 
 
 @pytest.fixture
-def new_table(tmp_path):
-    """Makes games. Its arguments are settings, as for `--set`."""
+def new_table(request, tmp_path):
+    """Makes games, and holds all their events against the schema. Its arguments are settings, as for `--set`."""
     tables, events = [], []
 
     def make(*overrides):
@@ -49,6 +50,8 @@ def new_table(tmp_path):
     yield make
     for table in tables:
         table.close()
+    if not request.node.get_closest_marker("adds_fields"):
+        check_events(events)
 
 
 @pytest.fixture

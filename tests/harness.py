@@ -156,15 +156,23 @@ class Table:
         self.scripted = ScriptedDice()
         self.clients = []
         self.worker_seconds = 0  # how long slow work takes
+        self.line_seconds = 0  # what each thing that the server times seems to take
+        self._timed = 0
         self.owner = None
         self._start(overrides)
 
     def _start(self, overrides):
         self.overrides = overrides
-        self.game = Game(self.folder, _settings(overrides), self.clock, self._work, self.scripted, Passwords(8))
+        self.game = Game(
+            self.folder, _settings(overrides), self.clock, self._work, self.scripted, Passwords(8), self._time
+        )
         self.game.store._db.execute("PRAGMA synchronous = OFF")
         self.door = Door(self.game)
         self.factory = LineFactory(self.door)
+
+    def _time(self):
+        self._timed += self.line_seconds
+        return self._timed
 
     def _work(self, lane, work):
         return deferLater(self.clock, self.worker_seconds, work)

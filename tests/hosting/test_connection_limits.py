@@ -116,7 +116,8 @@ def stall(client):
     client.transport.producer.pauseProducing()
 
 
-def test_a_client_that_does_not_read_is_dropped_past_1_mib(table):
+def test_a_client_that_does_not_read_is_dropped_past_1_mib(new_table):
+    table = new_table("limits.throttle=false")
     ann, stalled = table.player("Ann"), table.player("Bob")
     stall(stalled)
     line = len(ann.do("say " + "x" * 16_000)) + 2
@@ -129,7 +130,8 @@ def test_a_client_that_does_not_read_is_dropped_past_1_mib(table):
     assert stalled.is_closed and not ann.is_closed
 
 
-def test_one_burst_past_the_limit_spares_a_reader_but_has_a_ceiling(table):
+def test_one_burst_past_the_limit_spares_a_reader_but_has_a_ceiling(new_table):
+    table = new_table("limits.throttle=false")
     ann, reader, stalled = table.player("Ann"), table.player("Bob"), table.player("Cy")
     for each in (reader, stalled):
         each.do("+output json")

@@ -32,7 +32,7 @@ def test_two_names_never_become_one(mon, cast):
     assert "1 problem" in mon.refused("+import/accept")
 
 
-@pytest.mark.parametrize("name", ["Dr. Vale", "Vale Jr.", "J.R. Vale"])
+@pytest.mark.parametrize("name", ["Dr. Vale", "Vale Jr.", "J.R. Vale", "Dr. Vale Jr.", "J.R."])
 def test_a_name_with_a_full_stop_works_in_sentences_and_lists(table, mon, name):
     table.player("Ann")
     accept(mon, f"Name,Strength\n{name},9\n")

@@ -30,6 +30,24 @@ def test_a_muted_player_names_no_specialty(table):
     meg.do("+sheet/set/chronicle me=Fighting/Any Words 1")
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "+roll old words",
+        "+roll will vs Mon's Will/Any Words",
+        "+prove old words",
+        "+prove axes vs Mon's Will/Any Words",
+    ],
+)
+def test_a_muted_player_rolls_and_proves_only_what_the_game_lists(new_table, line):
+    table = new_table("game.system=chronicle")
+    mon, meg = table.monitor(), table.player("Meg", "Fighting/Old Words 1, Fighting/Axes 1")
+    assert "Words" in meg.do(line)
+    mon.do("+mute Meg=rude")
+    assert "You are muted" in meg.refused(line)
+    meg.do("+roll axes vs Mon's Awareness/Notice")
+
+
 def test_a_sheets_specialties_are_found_however_they_are_typed(table):
     meg = table.player("Meg")
     meg.do("+sheet/set/chronicle me=Will/Grit 1, Will/Grim Resolve 1, Cunning/Grit 1")

@@ -117,7 +117,7 @@ def test_the_same_id_on_two_connections_at_once_is_carried_out_once(table):
     table.forget()
     for each in (mon, again):
         each.feed(request(1, "+import/accept").encode() + b"\r\n")
-    for _ in range(4):
+    for _ in range(8):
         table.wait(1)
     assert [each.last("done").get("repeated") for each in (mon, again)] == [None, True]
     assert again.last("import") == mon.last("import") | {"replay": True}

@@ -7,15 +7,14 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from twisted.internet import reactor as _reactor
-from twisted.internet.abstract import FileDescriptor
 from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
-from twisted.internet.threads import deferToThreadPool
 from twisted.logger import LogEvent, LogLevel, globalLogBeginner
-from twisted.python.threadpool import ThreadPool
+from twisted.python.failure import Failure
 
 from rollconfig import Settings
 from rollserver.cli.listening import Listeners
@@ -27,38 +26,34 @@ from rollserver.net.control import listen_for_orders, stop_listening_for_orders
 reactor: Any = _reactor
 log = logging.getLogger("rollserver")
 
-_THREADS_IN_A_LANE = 2
-_SECONDS_TO_FINISH = 4
-_SECONDS_TO_SEND = 2
+# With the last commit and the exit, these two stay within the five seconds that a stop may take.
+_SECONDS_TO_FINISH = 2
+_SECONDS_TO_SEND = 1
 _POLL_SECONDS = 0.01
 _OBJECTS_BETWEEN_COLLECTIONS = 5000  # more than one pass holds, so that its turns are not searched for cycles
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
-class _Threads:
-    def __init__(self) -> None:
-        self._pools: dict[Lane, ThreadPool] = {}
+def _start_thread(lane: Lane, work: Callable[[], Any]) -> Deferred[Any]:
+    """A pool would wait for its threads at the end. These change nothing, so the process may leave without them."""
+    result: Deferred[Any] = Deferred()
 
-    def __call__(self, lane: Lane, work: Callable[[], Any]) -> Deferred[Any]:
-        if lane not in self._pools:
-            self._pools[lane] = ThreadPool(0, _THREADS_IN_A_LANE, lane)
-            self._pools[lane].start()
-        return deferToThreadPool(reactor, self._pools[lane], work)
+    def run() -> None:
+        try:
+            reactor.callFromThread(result.callback, work())
+        except Exception:
+            reactor.callFromThread(result.errback, Failure())
 
-    def stop(self) -> None:
-        for pool in self._pools.values():
-            pool.stop()
+    Thread(target=run, name=lane, daemon=True).start()
+    return result
 
 
 def run_server(folder: Path, settings: Settings, is_web_port_chosen: bool) -> None:
     _start_logging()
     _raise_file_limit()
     _give_back_large_blocks()
-    sys.setswitchinterval(0.001)  # so that a worker's long sum hands the reactor back sooner
-    # One pass can say more than Twisted's 128 KiB a turn, and the quickest reader would then seem to have stalled.
-    FileDescriptor.SEND_LIMIT = 2**20
-    threads = _Threads()
-    game = Game(folder, settings, reactor, threads)
+    sys.setswitchinterval(0.0002)  # while a worker runs, the reactor waits this long after each system call
+    game = Game(folder, settings, reactor, _start_thread)
     try:
         door = Door(game)
         listeners = Listeners(reactor, door, is_web_port_chosen)
@@ -71,7 +66,6 @@ def run_server(folder: Path, settings: Settings, is_web_port_chosen: bool) -> No
         gc.enable()
         reactor.run()
     finally:
-        threads.stop()
         stop_listening_for_orders(folder)
         game.store.close()
 

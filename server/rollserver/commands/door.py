@@ -29,7 +29,7 @@ class Door:
 
     def open(self, link: Link, host: str) -> Session:
         """Call `greet` next, once the link can send."""
-        session = Session(link, address_group(host), self.game.limits.command_burst, self.game.clock.seconds())
+        session = Session(link, address_group(host))
         self.game.registry.add(session)
         return session
 
@@ -58,7 +58,10 @@ class Door:
 
     def end_after_input(self, session: Session) -> None:
         """The client has stopped sending, but still reads."""
-        self.submit(session, partial(self.end, session))
+        if session.inputs or session.is_waiting:
+            self.submit(session, partial(self.end, session))
+        else:
+            self.end(session)
 
     def end(self, session: Session, was_cut: bool = False) -> None:
         """`was_cut` says that the link failed, so that what was last sent may never have arrived."""
@@ -74,3 +77,4 @@ class Door:
 
     def end_all(self, why: str) -> None:
         end_sessions(self.game, list(self.game.registry.sessions), why, reason="shutdown")
+        self.game.batch.flush()

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from rollserver.commands.arguments import cut_page, json_weight, take_page
 from rollserver.commands.engine.rolling import casting_for
 from rollserver.commands.engine.table import RULES, command
 from rollserver.commands.engine.turn import Turn
@@ -9,6 +10,7 @@ from rollserver.commands.rolls import is_contest, prepare_contest
 from rollserver.commands.tasks import find_task, sees_goal
 from rollserver.rules.refusal import Refusal
 from rollserver.views.chances import finishing_event, ladder_event, odds_event
+from rollserver.views.events import Event
 from rollserver.world.casting import Bound
 
 _SWITCHES = (RULES, "secret", "blind")
@@ -41,11 +43,25 @@ def _checked(turn: Turn, rolls: list[Bound]) -> list[Bound]:
 )
 async def odds(turn: Turn) -> None:
     """Gives the exact chances of anything that +roll takes, or of a contest as <names>=<roll>. It draws no dice, tells
-    nobody else, and refuses a sheet that you may not read."""
+    nobody else, and refuses a sheet that you may not read. In JSON a very long distribution comes in
+    pages: add page 2."""
+    typed, (turn.text, page) = turn.text, take_page(turn.text)
     rolls = _checked(turn, prepare_contest(turn).rolls) if is_contest(turn) else _bind(turn, turn.text)
-    screen = turn.session.screen
+    turn.text, screen, most_bytes = typed, turn.session.screen, turn.game.limits.output_bytes // len(rolls)
+
+    def work(bound: Bound) -> Event:
+        return _page_of_distribution(odds_event(bound, screen.width, screen.screen_reader), page, most_bytes)
+
     for bound in rolls:
-        turn.show(await turn.in_worker("compute", partial(odds_event, bound, screen.width, screen.screen_reader)))
+        turn.show(await turn.in_worker("compute", partial(work, bound)))
+
+
+def _page_of_distribution(event: Event, page: int, most_bytes: int) -> Event:
+    """The exact fractions of a large roll run to megabytes, which would pass for a client that does not read."""
+    rows, has_more = cut_page(event.data["distribution"].items(), page, most_bytes, json_weight)
+    if has_more or page > 1:
+        event.data |= {"distribution": dict(rows), "page": page, "more": has_more}
+    return event
 
 
 @command("+odds/ladder[/<switches>] <roll>", "+odds/ladder Nim's Dexterity", switches=_SWITCHES)

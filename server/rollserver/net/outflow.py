@@ -1,90 +1,133 @@
 """A connection's way out, which bounds what waits for a client that does not read."""
 
+from collections import deque
 from typing import Any
 
 from twisted.internet.interfaces import IDelayedCall, IPushProducer, IReactorTime
 from zope.interface import implementer
 
 _SECONDS_TO_SAY_GOODBYE = 5
-# One line can say more than the limit before the socket has had a turn, so a reader gets a moment, within a ceiling.
+# One line can say more than the limit, so a client that is over it gets time to show that it reads, within a ceiling.
 _SECONDS_TO_CATCH_UP = 1
+_EXCESS_BYTES_A_SECOND = 20_000
 _CEILING_IN_LIMITS = 3
-_BYTES_AT_A_TIME = 2**19
+_BYTES_AT_A_TIME = 2**17  # the most that Twisted gives a socket in one call
+_WRITES_IN_A_TURN = 4
+
+
+class _Backlog:
+    """Output that waits. It holds the very bytes that other listeners hold, so a crowd costs no copies."""
+
+    __slots__ = ("_pieces", "size")
+
+    def __init__(self) -> None:
+        self._pieces: deque[bytes | memoryview] = deque()
+        self.size = 0
+
+    def add(self, data: bytes, first: bool) -> None:
+        (self._pieces.appendleft if first else self._pieces.append)(data)
+        self.size += len(data)
+
+    def take(self, most: int) -> bytes:
+        taken = []
+        while self._pieces and most:
+            piece = self._pieces.popleft()
+            if len(piece) > most:
+                self._pieces.appendleft(memoryview(piece)[most:])
+                piece = memoryview(piece)[:most]
+            taken.append(piece)
+            most -= len(piece)
+            self.size -= len(piece)
+        return b"".join(taken)
 
 
 @implementer(IPushProducer)
 class Outflow:
     """The transport pauses it when its own small buffer fills, and it holds what is written from then on."""
 
-    __slots__ = ("_clock", "_deadline", "_is_open", "_most", "_transport", "_waiting")
+    __slots__ = ("_backlog", "_check", "_clock", "_is_open", "_most", "_read_at", "_transport", "is_behind")
     _is_streaming = True
 
     def __init__(self, transport: Any, clock: IReactorTime, most: int) -> None:
         self._transport = transport
         self._clock = clock
         self._most = most
-        self._waiting: bytearray | None = None
+        self._backlog: _Backlog | None = None  # an idle connection has none, to save its memory
         self._is_open = True
-        self._deadline: IDelayedCall | None = None
+        self._check: IDelayedCall | None = None
+        self._read_at = 0.0
+        self.is_behind = False
         transport.registerProducer(self, self._is_streaming)
 
     def write(self, data: bytes) -> None:
-        if self._waiting is None:
-            if self._is_open:
-                self._transport.write(data)
-        elif self._is_open:
-            self._waiting += data
-            if len(self._waiting) > self._most * _CEILING_IN_LIMITS:
-                self._abort()
-            elif len(self._waiting) > self._most and not self._deadline:
-                self._deadline = self._clock.callLater(_SECONDS_TO_CATCH_UP, self._abort)
+        if not self._is_open:
+            return
+        if self._backlog is None and not self.is_behind and len(data) <= _BYTES_AT_A_TIME:
+            self._transport.write(data)
+        else:
+            self._hold(data)
+            self._send_backlog()
 
-    @property
-    def is_behind(self) -> bool:
-        return self._waiting is not None
+    def _hold(self, data: bytes, first: bool = False) -> None:
+        if not (data and self._is_open):
+            return
+        if self._backlog is None:
+            self._backlog = _Backlog()
+        self._backlog.add(data, first)
+        if self._backlog.size > self._most * _CEILING_IN_LIMITS:
+            self._abort()
+        elif self._backlog.size > self._most and not self._check:
+            self._read_at = self._clock.seconds()
+            self._check = self._clock.callLater(_SECONDS_TO_CATCH_UP, self._drop_unless_reading)
 
-    def _lift_deadline(self) -> None:
-        if self._deadline and self._deadline.active():
-            self._deadline.cancel()
-        self._deadline = None
+    def _take(self, most: int) -> bytes:
+        assert self._backlog
+        data = self._backlog.take(most)
+        if not self._backlog.size:
+            self._backlog = None
+        return data
 
-    def _hand_over(self, data: bytes) -> None:
-        self._transport.write(data)  # which may pause it
+    def _send_backlog(self) -> None:
+        while self._backlog and self._is_open and not self.is_behind:
+            self._transport.write(self._take(_BYTES_AT_A_TIME))  # which may pause it
+
+    def _drop_unless_reading(self) -> None:
+        self._check = None
+        excess = self._backlog.size - self._most if self._backlog else 0
+        if excess <= 0:
+            return
+        if self._clock.seconds() - self._read_at >= _SECONDS_TO_CATCH_UP + excess // _EXCESS_BYTES_A_SECOND:
+            self._abort()
+        else:
+            self._check = self._clock.callLater(_SECONDS_TO_CATCH_UP, self._drop_unless_reading)
 
     def _abort(self) -> None:
-        self._is_open, self._waiting = False, None
-        self._lift_deadline()
+        self.lost()
         self._transport.abortConnection()
 
     def close(self) -> None:
-        if self._is_open:
-            self._is_open = False
-            self._lift_deadline()
-            self._deadline = self._clock.callLater(_SECONDS_TO_SAY_GOODBYE, self._transport.abortConnection)
-            self._transport.unregisterProducer()  # a transport waits for its producer before it closes
-            waiting, self._waiting = self._waiting, None
-            if waiting:
-                self._transport.write(bytes(waiting))
-            self._transport.loseConnection()
+        if not self._is_open:
+            return
+        rest = self._take(self._backlog.size) if self._backlog else b""
+        self.lost()
+        self._check = self._clock.callLater(_SECONDS_TO_SAY_GOODBYE, self._transport.abortConnection)
+        self._transport.unregisterProducer()  # a transport waits for its producer before it closes
+        if rest:
+            self._transport.write(rest)
+        self._transport.loseConnection()
 
     def lost(self) -> None:
-        self._is_open = False
-        self._lift_deadline()
+        self._is_open, self._backlog = False, None
+        if self._check and self._check.active():
+            self._check.cancel()
+        self._check = None
 
     def pauseProducing(self) -> None:
-        if self._waiting is None:
-            self._waiting = bytearray()
+        self.is_behind = True
 
     def resumeProducing(self) -> None:
-        """Only what is still unsent counts, so a slow reader who keeps up is never dropped."""
-        waiting, self._waiting = self._waiting, None
-        while waiting and self._is_open and self._waiting is None:
-            self._hand_over(bytes(waiting[:_BYTES_AT_A_TIME]))
-            del waiting[:_BYTES_AT_A_TIME]
-        if waiting:
-            self._waiting = waiting
-        if self._is_open and len(waiting or b"") <= self._most:
-            self._lift_deadline()
+        self.is_behind, self._read_at = False, self._clock.seconds()
+        self._send_backlog()
 
     def stopProducing(self) -> None:
         self._is_open = False
@@ -123,25 +166,39 @@ class DirectOutflow(Outflow):
     def write(self, data: bytes) -> None:
         if self._gathered:
             self._gathered.append(data)
-        elif self._waiting is not None:
+        elif self.is_behind:
             super().write(data)
         elif data:
             self._gathered.append(data)
             self._round.join(self)
 
     def send_gathered(self) -> None:
-        data = b"".join(self._gathered)
-        self._gathered.clear()
-        if not (data and self._is_open):
+        gathered, self._gathered = self._gathered, []
+        if not (gathered and self._is_open):
             return
+        if sum(map(len, gathered)) <= _BYTES_AT_A_TIME:
+            self._send(b"".join(gathered))
+            return
+        for piece in gathered:
+            self._hold(piece)
+        self._send_backlog()
+
+    def _send_backlog(self) -> None:
+        for _ in range(_WRITES_IN_A_TURN):
+            if self._backlog and not self.is_behind:
+                self._send(self._take(_BYTES_AT_A_TIME))
+        if self._backlog and not self.is_behind:
+            self._wait_for_socket(self._take(1))
+
+    def _send(self, data: bytes) -> None:
         sent = self._transport.writeSomeData(data)
         if not isinstance(sent, int):
             self._abort()
         elif sent < len(data):
-            self._hand_over(data[sent : sent + 1])  # no more, so that the rest counts against the limit
-            super().write(data[sent + 1 :])
+            self._wait_for_socket(data[sent : sent + 1])  # no more, so that the rest counts against the limit
+            self._hold(data[sent + 1 :], first=True)
 
-    def _hand_over(self, data: bytes) -> None:
+    def _wait_for_socket(self, data: bytes) -> None:
         self._transport.write(data)
         self.pauseProducing()
 

@@ -1,29 +1,53 @@
-"""Connections take turns, so that one which floods delays no other."""
+"""People take turns, so that one who floods delays no other, however many connections they have."""
 
 from collections.abc import Callable
-from time import perf_counter
 
 from twisted.internet.interfaces import IReactorTime
 
 from rollconfig import Limits
+from rollserver.rules.wording import counted
 from rollserver.sessions.session import Input, Session
+from rollserver.sessions.shares import Debt, Payer, Resource, Shares
+from rollserver.views.events import notice
 
+#: Gives seconds from any fixed moment. Costs are measured with it.
+Timer = Callable[[], float]
 _LINES_IN_A_ROW = 8
-_SESSION_SECONDS = 0.002
-_PASS_SECONDS = 0.02
+_PAYER_SECONDS = 0.002
+_PASS_SECONDS = 0.01
+_SECONDS_WORTH_A_NOTICE = 2
+_SECONDS_BETWEEN_NOTICES = 10  # less than a client's patience with a silent server
+_RESOURCE_NAMES: dict[Resource, str] = {
+    "commands": "commands",
+    "reactor_ms": "the server's time",
+    "worker_ms": "the server's time",
+    "stored_bytes": "the disk",
+    "sent_bytes": "output",
+}
+
+_Sessions = dict[Session, None]  # a set that keeps its order
 
 
 class Scheduler:
-    """Each pass gives waiting sessions a short run at their lines, then ends with one commit for all of them."""
+    """Each pass gives every payer a short run at their lines, then ends with one commit for all of them."""
 
     def __init__(
-        self, clock: IReactorTime, limits: Limits, perform: Callable[[Session, str], None], commit: Callable[[], None]
+        self,
+        clock: IReactorTime,
+        timer: Timer,
+        limits: Limits,
+        shares: Shares,
+        perform: Callable[[Session, str], None],
+        commit: Callable[[], None],
     ) -> None:
         self._clock = clock
+        self._timer = timer
         self._limits = limits
+        self._shares = shares
         self._perform = perform
         self._commit = commit
-        self._ready: dict[Session, None] = {}
+        self._ready: dict[Payer, _Sessions] = {}
+        self._paused: dict[Payer, _Sessions] = {}
         self._is_due = False
         self.is_closing = False  # lines already queued are still run
 
@@ -36,13 +60,26 @@ class Scheduler:
         return len(session.inputs) >= self._limits.queued_lines
 
     def wake(self, session: Session) -> None:
-        if session.inputs and not session.is_waiting:
-            self._ready[session] = None
-            self._plan_pass()
+        if not session.inputs or session.is_waiting:
+            return
+        payer = session.payer
+        if payer in self._paused:
+            self._paused[payer][session] = None
+            return
+        self._ready.setdefault(payer, {})[session] = None
+        self._plan_pass()
 
     def release(self, session: Session) -> None:
         session.is_waiting = False
         self.wake(session)
+
+    def pause(self, payer: Payer) -> None:
+        """Runs none of the payer's lines until `resume`."""
+        self._paused[payer] = self._ready.pop(payer, {})
+
+    def resume(self, payer: Payer) -> None:
+        for session in self._paused.pop(payer, ()):
+            self.wake(session)
 
     def _plan_pass(self) -> None:
         if not self._is_due:
@@ -51,47 +88,71 @@ class Scheduler:
 
     def _run_pass(self) -> None:
         self._is_due = False
-        ready, deadline = self._ready, perf_counter() + _PASS_SECONDS
+        deadline = self._timer() + _PASS_SECONDS
         try:
-            for _ in range(len(ready)):
-                session = next(iter(ready))
-                del ready[session]
-                if self._serve(session) > deadline:
+            for payer in list(self._ready):
+                if self._serve(payer) > deadline:
                     break
         finally:
             self._commit()
-            if ready:
+            if self._ready:
                 self._plan_pass()
 
-    def _serve(self, session: Session) -> float:
-        """Returns the time at which it finished."""
-        now = began = perf_counter()
-        inputs, was_full = session.inputs, self.is_full(session)
+    def _serve(self, payer: Payer) -> float:
+        """Runs a line from each of the payer's sessions in turn. Returns the time at which it finished."""
+        now = began = self._timer()
         for _ in range(_LINES_IN_A_ROW):
-            if not inputs or session.is_waiting or not self._spend_allowance(session):
+            if payer not in self._ready or (self._shares.are_limited and self._pause_if_in_debt(payer)):
                 break
-            item = inputs.pop(0)
-            if isinstance(item, str):
-                self._perform(session, item)
-            else:
-                item()
-            if (now := perf_counter()) - began > _SESSION_SECONDS:
+            session = self._next_session(payer)
+            if not session.inputs or session.is_waiting or session.payer != payer:
+                self.wake(session)  # it has closed, or logged in or out, since it joined the queue
+                continue
+            self._run_line(session)
+            before, now = now, self._timer()
+            if self._shares.are_limited:
+                self._shares.charge(payer, "commands", 1, self._clock.seconds())
+                self._shares.charge(payer, "reactor_ms", (now - before) * 1000, self._clock.seconds())
+            if now - began > _PAYER_SECONDS:
                 break
+        return now
+
+    def _next_session(self, payer: Payer) -> Session:
+        """Takes the first of the payer's sessions, and sends the payer to the back of the queue."""
+        sessions = self._ready.pop(payer)
+        session = next(iter(sessions))
+        del sessions[session]
+        if sessions:
+            self._ready[payer] = sessions
+        return session
+
+    def _run_line(self, session: Session) -> None:
+        was_full = self.is_full(session)
+        item = session.inputs.pop(0)
+        if isinstance(item, str):
+            self._perform(session, item)
+        else:
+            item()
         self.wake(session)
         if was_full and not self.is_full(session):
             session.link.resume_input()
-        return now
 
-    def _spend_allowance(self, session: Session) -> bool:
-        limits = self._limits
-        if not limits.throttle:
-            return True
-        now = self._clock.seconds()
-        earned = max(now - session.allowance_at, 0) * limits.commands_per_second
-        session.allowance, session.allowance_at = min(limits.command_burst, session.allowance + earned), now
-        if session.allowance > 0.999:  # not 1, which rounding could miss
-            session.allowance -= 1
-            return True
-        session.is_waiting = True
-        self._clock.callLater((1 - session.allowance) / limits.commands_per_second, self.release, session)
-        return False
+    def _pause_if_in_debt(self, payer: Payer) -> bool:
+        debt = self._shares.debt(payer, self._clock.seconds())
+        if debt is None:
+            return False
+        if debt.seconds >= _SECONDS_WORTH_A_NOTICE:
+            event = notice(_describe(debt), "notice")
+            for session in self._ready[payer]:
+                if session.inputs:
+                    session.link.send(event)
+        self.pause(payer)
+        self._clock.callLater(min(debt.seconds, _SECONDS_BETWEEN_NOTICES), self.resume, payer)
+        return True
+
+
+def _describe(debt: Debt) -> str:
+    return (
+        f"You have used more than your share of {_RESOURCE_NAMES[debt.resource]}, so your next line waits "
+        f"{counted(round(debt.seconds), 'second')} (limits.{debt.resource}_per_second)."
+    )

@@ -1,10 +1,12 @@
 """What the game knows of one connection, whatever protocol it speaks."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall
 
+from rollserver.sessions.shares import Payer
 from rollserver.views.events import Event
 from rollserver.world.entities import Display, Token
 
@@ -53,8 +55,6 @@ class Session:
     __slots__ = (
         "_reported",
         "address",
-        "allowance",
-        "allowance_at",
         "display",
         "format",
         "heard_at",
@@ -62,6 +62,7 @@ class Session:
         "invitation",
         "is_closed",
         "is_waiting",
+        "job",
         "joined_at",
         "link",
         "login_timer",
@@ -75,14 +76,13 @@ class Session:
         "was_cut",
     )
 
-    def __init__(self, link: Link, address: str, allowance: float, now: float) -> None:
+    def __init__(self, link: Link, address: str) -> None:
         self.link = link
         self.address = address
         self.inputs: list[Input] = []
-        self.is_waiting = False  # for a slow command or for its allowance; later lines keep their order
+        self.is_waiting = False  # for a slow command; later lines keep their order
+        self.job: Deferred[Any] | None = None  # what that command waits for
         self.is_closed = False
-        self.allowance = allowance
-        self.allowance_at = now
         self.login_timer: IDelayedCall | None = None
         self.prompted = ""  # the command that the next line completes, as its password
         self.invitation = ""
@@ -98,6 +98,11 @@ class Session:
         self.display = _NO_OVERRIDES
         self._reported = self.screen = _PLAIN_SCREEN
         self.format = _PLAIN_FORMAT
+
+    @property
+    def payer(self) -> Payer:
+        """Whose share its lines are charged to."""
+        return self.player or self.address
 
     @property
     def rooms(self) -> frozenset[int] | None:

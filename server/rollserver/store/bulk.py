@@ -6,7 +6,6 @@ from typing import Any
 
 import msgspec
 
-from rollserver.store.store import Store
 from rollserver.world.drafts import Edit
 from rollserver.world.tables import Change
 
@@ -40,8 +39,3 @@ def entity_statements(changes: Sequence[Change]) -> Iterator[Statement]:
 def history_statements(edits: Iterable[Edit], time: int, author: str, note: str) -> Iterator[Statement]:
     rows = [(each.character, each.system, time, author, _blob(each.changes), note) for each in edits]
     return _statements("INSERT INTO sheet_changes VALUES {}", "(NULL, ?, ?, ?, ?, ?, ?)", rows)
-
-
-def queue(store: Store, statements: Iterable[Statement]) -> None:
-    for sql, values in statements:
-        store._write(sql, *values)

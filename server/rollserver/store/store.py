@@ -1,7 +1,7 @@
 """The one writer. Writes queue up, and `commit` makes them durable together or not at all."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
@@ -23,6 +23,8 @@ _encode = msgspec.json.Encoder().encode
 _ADD_HISTORY = "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _PUT_ENTITY = "INSERT INTO entities VALUES (?, ?, ?) ON CONFLICT (kind, key) DO UPDATE SET body = excluded.body"
 _REMOVE_ENTITY = "DELETE FROM entities WHERE kind = ? AND key = ?"
+_STEPS_BETWEEN_LOOKS = 1000  # of SQLite's machine, which takes about twenty to read a row
+_BYTES_BESIDE_A_ROW = 120  # its numbers, its entries in indexes, and its part of the unused space in pages
 _Write = tuple[str, tuple[Any, ...]]
 
 
@@ -67,15 +69,18 @@ class Store:
         self.archive = Archive(self._db)
         self._writes: list[_Write] = []
         self._owed: dict[tuple[str, str], _Write] = {}
+        self._unstored_requests: set[tuple[int, str]] = set()
         self._committed = self.position()
         self.new_receipt = self._indexes.new_receipt
 
     def load(self, world: World) -> None:
         load_world(self._db, world, self.folder / DATABASE)
 
-    def open_archive(self) -> Archive:
-        """A reader of its own, for a worker thread."""
-        return Archive(open_to_read(self.folder / DATABASE))
+    def open_archive(self, should_stop: Callable[[], bool]) -> Archive:
+        """A reader of its own, for a worker thread. Its queries fail once `should_stop` says so."""
+        db = open_to_read(self.folder / DATABASE)
+        db.set_progress_handler(should_stop, _STEPS_BETWEEN_LOOKS)
+        return Archive(db)
 
     def close(self) -> None:
         self._db.close()
@@ -84,8 +89,18 @@ class Store:
     def position(self) -> Position:
         return Position(len(self._writes), self.seq, self.head)
 
+    @property
+    def has_queued_writes(self) -> bool:
+        return bool(self._writes)
+
     def has_written_since(self, position: Position) -> bool:
         return len(self._writes) > position.writes
+
+    def bytes_since(self, position: Position) -> int:
+        """About how much of the disk the writes since then take."""
+        rows = [values for _, values in self._writes[position.writes :]]
+        text = sum(len(value) for values in rows for value in values if isinstance(value, bytes | str))
+        return text + _BYTES_BESIDE_A_ROW * len(rows)
 
     def rewind(self, position: Position) -> None:
         del self._writes[position.writes :]
@@ -109,6 +124,7 @@ class Store:
             raise StoreError(str(error)) from error
         finally:
             self._writes.clear()
+            self._unstored_requests.clear()
         self._indexes.note_commit(self.seq)
         self._owed.clear()
         self._committed = self.position()
@@ -116,6 +132,10 @@ class Store:
 
     def _write(self, sql: str, *values: Any) -> None:
         self._writes.append((sql, values))
+
+    def add_statements(self, statements: Iterable[_Write]) -> None:
+        """For a large change whose statements a worker has encoded."""
+        self._writes += statements
 
     def save(self, changes: Iterable[Change]) -> None:
         self._writes += _entity_writes(changes).values()
@@ -177,9 +197,14 @@ class Store:
         self._write("INSERT INTO audit VALUES (NULL, ?, ?, ?)", time, author, action)
 
     def remember_request(self, asker: int, request: str, events: list[dict[str, Any]], most: int) -> None:
+        self._unstored_requests.add((asker, request))
         newest = "(SELECT coalesce(max(number), 0) FROM requests WHERE asker = ?1)"
         self._write(f"REPLACE INTO requests VALUES (?1, ?2, {newest} + 1, ?3)", asker, request, _encode(events))
         self._write(f"DELETE FROM requests WHERE asker = ?1 AND number <= {newest} - ?2", asker, most)
+
+    def is_request_unstored(self, asker: int, request: str) -> bool:
+        """Whether its answer waits for a commit, so that `remembered_request` would miss it."""
+        return (asker, request) in self._unstored_requests
 
     def remembered_request(self, asker: int, request: str) -> list[dict[str, Any]] | None:
         row = self._db.execute("SELECT events FROM requests WHERE asker = ? AND id = ?", (asker, request)).fetchone()

@@ -1,5 +1,6 @@
 """The one kind of thing that is sent to a connection, and the guards that keep typed text from posing as a roll."""
 
+import json
 import re
 from typing import Any, Literal
 
@@ -9,6 +10,10 @@ ROLL_MARKER = ">> "
 Style = Literal["", "good", "bad", "private", "quiet", "error", "heading", "notice"]
 
 _ESCAPES = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|(?:\x1b\]|\x9d)[^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)")
+# Arrows, Home, End and Delete, and the keys of a shell's line editor: Ctrl-A, B, E, F, U and W, and Alt-B and F.
+_EDITING_KEYS = re.compile(
+    r"(?:\x1b[\[O]|\x9b)(?:[0-9;]*[A-DHF]|[13478](?:;[0-9]+)?~)|[\x01\x02\x05\x06\x15\x17]|\x1b[bf]"
+)
 # Line breaks, and the odd spaces that web pages and input methods put between words.
 _SPACES = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 # Controls, direction overrides, invisible characters (but not the joiners that scripts and emoji need), non-characters.
@@ -20,7 +25,12 @@ _ARROW = "[>\uff1e\ufe65\u02c3\u1433\u203a\u276f]"
 _INVISIBLE = "[\u200c\u200d\u034f\ufe00-\ufe0f\U000e0000-\U000e01ef]"
 _MARKER_LIKE = re.compile(rf"(?:{_ARROW}{_INVISIBLE}*+){{2,}}+(?=[\s\u2800\u3164\u115f\u1160\uffa0])")
 _encode = msgspec.json.Encoder().encode
-_NOT_ASCII = re.compile("[^\x00-\x7e]")
+_NOT_ASCII = re.compile("[^\x00-\x7f]+")
+
+
+def holds_editing_keys(typed: str) -> bool:
+    """Whether the typist pressed keys that their client sent as they are, in place of editing the line."""
+    return not typed.isprintable() and _EDITING_KEYS.search(typed) is not None
 
 
 def clean(typed: str) -> str:
@@ -70,6 +80,11 @@ class Event:
         replay.text = self.text and defuse(label) + self.text.removeprefix(ROLL_MARKER)
         return replay
 
+    @property
+    def bytes_sent(self) -> int:
+        """The size of the longest form in which it has been sent."""
+        return max(map(len, self.wire.values()), default=0)
+
     def json(self) -> bytes:
         """Pure ASCII, so that it survives any client's encoding."""
         encoded = _encode(self.data)
@@ -77,12 +92,8 @@ class Event:
 
 
 def ascii_json(encoded: bytes) -> str:
-    return _NOT_ASCII.sub(_escaped, encoded.decode())
-
-
-def _escaped(found: re.Match[str]) -> str:
-    units = found[0].encode("utf-16-be").hex()
-    return "".join(f"\\u{units[start : start + 4]}" for start in range(0, len(units), 4))
+    # The escapes of the standard library's encoder, which are made in C, without its escapes of JSON's own marks.
+    return _NOT_ASCII.sub(lambda run: json.dumps(run[0])[1:-1], encoded.decode())
 
 
 def notice(text: str, style: Style = "") -> Event:

@@ -9,6 +9,7 @@ from typing import Any
 from rollserver.ledger.chain import canonical
 from rollserver.rules.catalog import rules_named
 from rollserver.rules.model import Facts
+from rollserver.rules.odds.recipes import lower_cost_limit
 from rollserver.rules.refusal import Refusal
 from rollserver.rules.wording import counted
 from rollserver.views.disclosure import Disclosure
@@ -18,6 +19,7 @@ from rollserver.views.odds import decimal
 MOST_ROLLS = 2000
 # The odds of a test are worked out only where that is quick, and the bounds do not depend on its result.
 _MOST_TERMS = 300
+_MOST_NANOSECONDS = 1e7  # for the odds of each
 _MOST_DICE = 40
 _LARGEST_DIE = 100
 _MOST_SIZES = 8
@@ -59,7 +61,8 @@ class _Tally:
         key, rules = canonical([roll["system"], terms]), rules_named(roll["system"])
         if key not in self._chances and len(self._chances) < _MOST_TERMS:
             try:
-                odds = rules.odds(rules.read_terms(terms))
+                with lower_cost_limit(_MOST_NANOSECONDS):
+                    odds = rules.odds(rules.read_terms(terms))
                 self._chances[key] = list(map(float, odds.wins if "winner" in roll else [odds.chances["success"]]))
             except (Refusal, KeyError):
                 self._chances[key] = []

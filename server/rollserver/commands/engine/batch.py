@@ -3,6 +3,8 @@
 import logging
 from typing import Protocol
 
+from twisted.internet.interfaces import IReactorTime
+
 from rollserver.store.folder import StoreError
 from rollserver.store.store import Store
 
@@ -17,13 +19,27 @@ class Finished(Protocol):
 
 
 class Batch:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._is_due = False
         self._store = store
         self._turns: list[Finished] = []
         self._is_failing = False
 
     def add(self, turn: Finished) -> None:
         self._turns.append(turn)
+
+    def flush_soon(self) -> None:
+        """For a turn that ends outside the scheduler's pass. All that end in one turn of the reactor share a commit."""
+        if not self._store.has_queued_writes:
+            self.flush()
+        elif not self._is_due:
+            self._is_due = True
+            self._clock.callLater(0, self._flush_when_due)
+
+    def _flush_when_due(self) -> None:
+        self._is_due = False
+        self.flush()
 
     def flush(self) -> None:
         if not self._turns:

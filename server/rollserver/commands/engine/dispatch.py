@@ -13,21 +13,23 @@ from rollserver.commands.engine.exchange import Exchange, read_request
 from rollserver.commands.engine.faults import log_bug
 from rollserver.commands.engine.game import Game
 from rollserver.commands.engine.table import COMMANDS, Command, read_line
+from rollserver.commands.engine.throws import ManyDice
 from rollserver.commands.engine.turn import Turn, Wait
 from rollserver.rules.refusal import Refusal
 from rollserver.sessions.scheduler import Scheduler
 from rollserver.sessions.session import Session
-from rollserver.views.events import clean
+from rollserver.views.events import clean, holds_editing_keys
 
 Running = Coroutine[Any, Any, None]
 _BUG = "That hit a bug in the server, and nothing was done. It is in the host's log."
+_GARBLED = "Your client sent cursor or editing keys as text, so nothing was done. Type it again; Backspace works."
 _LOG_IN_FIRST = "Log in first with connect <name> <password>, or make a character with create <name> <password>."
 
 
 class Dispatcher:
     def __init__(self, game: Game) -> None:
         self._game = game
-        self.scheduler = Scheduler(game.clock, game.limits, self._take_line, game.batch.flush)
+        self.scheduler = Scheduler(game.clock, game.timer, game.limits, game.shares, self._take_line, game.batch.flush)
         self.in_flight = 0
 
     def turn_down(self, session: Session, refusal: Refusal) -> None:
@@ -41,29 +43,48 @@ class Dispatcher:
         self.scheduler.submit(session, answer)
 
     def _take_line(self, session: Session, typed: str) -> None:
-        line = clean(typed).strip()
+        line, is_garbled = clean(typed).strip(), holds_editing_keys(typed)
         if session.prompted and line != "IDLE" and not line.startswith("@@"):
             # A blank line gives up.
             line, session.prompted = line and f"{session.prompted} {line}", ""
             session.link.hide_input(False)
         if line:
-            self._take_turn(Exchange(session), line)
+            self._take_turn(Exchange(session), line, is_garbled)
 
-    def _take_turn(self, exchange: Exchange, line: str) -> None:
+    def _take_turn(self, exchange: Exchange, line: str, is_garbled: bool = False) -> None:
         turn = Turn(self._game, exchange)
-        self._advance(turn, self._begin, turn, line)
+        self._advance(turn, self._begin, turn, line, is_garbled)
 
-    def _begin(self, turn: Turn, line: str) -> Running | None:
+    def _begin(self, turn: Turn, line: str, is_garbled: bool) -> Running | None:
         if line[0] == "{" and turn.exchange.request is None:
             turn.exchange.request = read_request(line)
             line = clean(turn.exchange.request.command).strip()
+            is_garbled = holds_editing_keys(turn.exchange.request.command)
             if requests.repeat_answer(turn) or not line:
                 return None
         command = self._read(turn, line)
+        if is_garbled and (command.family != "talk" or "[[" in line):
+            raise Refusal(_GARBLED, "syntax")
         if not command.batched:
             turn.settle()
         permissions.check(turn, command.name)
-        return command.handler(turn)
+        switches = turn.switches
+        try:
+            return command.handler(turn)
+        except ManyDice as many:
+            return self._throw_then_run(turn, command, switches, many)
+
+    async def _throw_then_run(self, turn: Turn, command: Command, switches: frozenset[str], many: ManyDice) -> None:
+        """Takes the command back, has a worker draw its dice, and runs it again, so that every check is made afresh."""
+        payer = turn.session.payer
+        turn.start_again()
+        turn.switches = switches
+        self.scheduler.pause(payer)  # or another of the player's connections could use these seeds meanwhile
+        try:
+            turn.thrown = await turn.in_worker("roll", many.throw)
+        finally:
+            self.scheduler.resume(payer)
+        command.handler(turn)
 
     def _read(self, turn: Turn, line: str) -> Command:
         try:
@@ -91,18 +112,25 @@ class Dispatcher:
             wait = resume(value)
         except StopIteration:
             return False
-        turn.session.is_waiting = True
+        turn.session.is_waiting, turn.session.job = True, wait.deferred
         self.in_flight += 1
         wait.deferred.addBoth(self._resume, turn, running, _standing(turn))
         return True
 
     def _resume(self, result: Any, turn: Turn, running: Running, before: tuple[int, bool]) -> None:
         self.in_flight -= 1
-        session = turn.session
+        game, session = self._game, turn.session
+        session.job = None
         if session.is_closed:
             running.close()
             return
-        self.scheduler.release(session)
+        began = game.timer()
+        self._continue(result, turn, running, before)
+        game.shares.charge(session.payer, "reactor_ms", (game.timer() - began) * 1000, game.clock.seconds())
+        game.batch.flush_soon()
+
+    def _continue(self, result: Any, turn: Turn, running: Running, before: tuple[int, bool]) -> None:
+        self.scheduler.release(turn.session)
         turn.settle()
         try:
             if _standing(turn) != before:

@@ -7,7 +7,7 @@ from rollserver.commands.engine.announcing import tell_players
 from rollserver.commands.engine.rolling import RECENTLY
 from rollserver.commands.engine.work import Work
 from rollserver.rules.refusal import past_limit
-from rollserver.store.bulk import entity_statements, history_statements, queue
+from rollserver.store.bulk import entity_statements, history_statements
 from rollserver.views.events import Event
 from rollserver.world.drafts import Draft
 from rollserver.world.entities import Character
@@ -57,6 +57,6 @@ class BulkEdit:
     def apply(self, work: Work) -> None:
         self._draft.apply()
         work.undo.append(partial(work.world.undo, self._draft.changes))
-        queue(work.game.store, self._statements)
+        work.game.store.add_statements(self._statements)
         for player, event in self._told:
             tell_players(work, 0, 0, [player], event)

@@ -51,6 +51,7 @@ class Exchange:
         "is_remembered",
         "is_repeat",
         "replies",
+        "reply_bytes",
         "request",
         "session",
     )
@@ -60,6 +61,7 @@ class Exchange:
         self.request: Request | None = None
         self.following: list[str] = []
         self.replies: list[dict[str, Any]] = []  # kept only for a request with an id
+        self.reply_bytes = 0
         self.has_written = self.is_remembered = self.is_repeat = self._is_open = False
         self.is_marked = True
         self._macro, self._steps = "", 0
@@ -85,12 +87,21 @@ class Exchange:
         tagged = self.session if self.request else None
         for sessions, event in outputs:
             for session in sessions:
-                send(session, self._tagged(event) if session is tagged else event)
+                if session is tagged:
+                    self._send_tagged(event)
+                else:
+                    send(session, event)
         if refusal:
             refusal = self.placed(refusal)
             self.following.clear()
         if not self.following:
             self.close(refusal)
+
+    def _send_tagged(self, event: Event) -> None:
+        tagged = self._tagged(event)
+        send(self.session, tagged)
+        if tagged is not event:
+            event.wire[Request] = max(tagged.wire.values(), key=len, default=b"")  # so that it counts as sent
 
     def _tagged(self, event: Event) -> Event:
         """Names the request, so that a program can tell its answer from what others do meanwhile."""

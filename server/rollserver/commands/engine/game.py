@@ -1,38 +1,37 @@
 """One running game: its state, its store, its sessions, and what it needs from outside."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from time import perf_counter
+from typing import Any, get_args
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
 from rollconfig import Settings
 from rollserver.commands.engine.batch import Batch
+from rollserver.commands.engine.jobs import JobQueue, Lane, Workers
 from rollserver.commands.engine.passwords import Passwords
 from rollserver.commands.engine.readings import Readings
+from rollserver.commands.engine.throws import DiceFactory
 from rollserver.ledger.receipts import random_code
 from rollserver.ledger.seeds import DerivedDice, SeedQueue
 from rollserver.rules.catalog import Catalog
-from rollserver.rules.drawing import DiceSource
 from rollserver.sessions.guards import Guards
 from rollserver.sessions.registry import Registry
+from rollserver.sessions.scheduler import Timer
+from rollserver.sessions.shares import Shares
 from rollserver.store.store import Store
 from rollserver.views.cursors import Cursors
 from rollserver.world.founding import check_systems, found
 from rollserver.world.world import World
 
-#: Slow work queues by kind, so that a heavy `+odds` never holds up a login.
-Lane = Literal["hash", "read", "compute"]
-DiceFactory = Callable[[bytes, str, str], DiceSource]
-
-
-class Workers(Protocol):
-    def __call__(self, lane: Lane, work: Callable[[], Any]) -> Deferred[Any]: ...
+__all__ = ["Game", "Lane"]
 
 
 class Game:
-    """`dice` and `passwords` are for tests. No setting or command reaches them."""
+    """`dice`, `passwords` and `timer` are for tests. No setting or command reaches them."""
 
     def __init__(
         self,
@@ -42,11 +41,18 @@ class Game:
         workers: Workers,
         dice: DiceFactory = DerivedDice,
         passwords: Passwords | None = None,
+        timer: Timer = perf_counter,
     ) -> None:
         self.settings = settings
         self.limits = settings.limits
         self.clock = clock
         self.workers = workers
+        self.timer = timer
+        self.shares = Shares(self.limits)
+        self.jobs = {
+            lane: JobQueue(partial(self._start_work, lane), clock, timer, self.limits, self.shares, lane != "roll")
+            for lane in get_args(Lane)
+        }
         self.dice = dice
         self.passwords = passwords or Passwords()
         self.started = self.now()
@@ -60,12 +66,15 @@ class Game:
             raise
         self.cursors = Cursors(self.world.charter.cursor_key)
         self.claim_code = "" if self.world.has_owner else random_code()
-        self.batch = Batch(self.store)
+        self.batch = Batch(self.store, clock)
         self.registry = Registry()
         self.guards = Guards(self.limits)
         self.readings = Readings(self.world.journal)
         self.seeds: dict[int, SeedQueue] = {}
         self.uploads: dict[int, bytearray] = {}
+
+    def _start_work(self, lane: Lane, work: Callable[[], Any]) -> Deferred[Any]:
+        return self.workers(lane, work)
 
     def _load(self) -> None:
         self.store.load(self.world)

@@ -4,11 +4,10 @@ from functools import partial
 from itertools import islice
 
 from rollserver.commands.engine.announcing import show_room
-from rollserver.commands.engine.exchange import send
 from rollserver.commands.engine.game import Game
 from rollserver.commands.engine.rolling import seeds_of
 from rollserver.commands.engine.turn import Turn
-from rollserver.commands.engine.work import Work, carry_out
+from rollserver.commands.engine.work import Work
 from rollserver.rules.refusal import Refusal
 from rollserver.rules.wording import counted
 from rollserver.sessions.session import Session
@@ -17,6 +16,7 @@ from rollserver.views.events import Event
 from rollserver.views.replays import Replayer, take_within
 from rollserver.views.rooms import room_event
 from rollserver.world.entities import Character, Display, Room, Token
+from rollserver.world.stretches import with_stretch
 from rollserver.world.times import spell_term
 
 SCHEMA_VERSION = 1
@@ -65,13 +65,22 @@ def log_in(turn: Turn, player: Character, token: Token | None = None) -> None:
 
 
 def _offer_recap(turn: Turn, since: int | None) -> None:
-    if since is None:
-        return
+    """`since` is where history stood when the player was last known to be listening."""
     me, game = turn.me, turn.game
-    game.registry.online[me.id].missed = (since, turn.session.joined_at)
-    rows = game.store.archive.search(Search(room=me.room, secrecy=("public",), after=since))
-    if any(row.author != me.id for row in islice(rows, _ROWS_TO_GLANCE_AT)):
+    missed = me.unread
+    if since is not None:
+        missed = with_stretch(missed, since, turn.session.joined_at)
+        rows = game.store.archive.search(Search(witness=me.id, after=since))
+        if any(row.author != me.id for row in islice(rows, _ROWS_TO_GLANCE_AT)):
+            turn.world.characters.update(me, unread=missed)
+    game.registry.online[me.id].missed = (missed[0][0], missed[-1][1]) if missed else None
+    if any(_room_spoke_during(turn, *stretch) for stretch in turn.me.unread):
         turn.reply("text", "Play went on here without you. Type +recap to catch up.", "notice")
+
+
+def _room_spoke_during(turn: Turn, after: int, last: int) -> bool:
+    rows = turn.game.store.archive.search(Search(room=turn.me.room, secrecy=("public",), after=after, before=last + 1))
+    return any(row.author != turn.me.id for row in islice(rows, _ROWS_TO_GLANCE_AT))
 
 
 def note_absences(work: Work) -> None:
@@ -142,21 +151,25 @@ def start_login_timer(game: Game, session: Session) -> None:
 
 
 def end_sessions(game: Game, sessions: list[Session], why: str = "", **fields: str) -> None:
+    """They are closed with the next commit, so that each first gets its answers, and many can share that commit."""
     sessions = [session for session in sessions if not session.is_closed]
     if not sessions:
         return
-    game.batch.flush()
+    work = Work(game)
+    if why:
+        work.send(sessions, Event("closing", why, "notice", **fields))
     for session in sessions:
         session.was_cut |= session.link.is_behind  # what waits may never be read
-        if why:
-            send(session, Event("closing", why, "notice", **fields))
         session.is_closed = True
         session.inputs.clear()
+        if session.job:
+            session.job.cancel()
         stop_login_timer(session)
         game.registry.remove(session)
-    carry_out(game, partial(log_out, sessions=sessions))
-    for session in sessions:
-        session.link.close()
+        work.afterwards.append(session.link.close)
+    log_out(work, sessions)
+    work.finish()
+    game.batch.flush_soon()
 
 
 def end_once_stored(work: Work, sessions: list[Session], why: str) -> None:

@@ -9,10 +9,12 @@ from rollgrammar.syntax import Words
 from rollserver.commands.engine.announcing import announce_record, check_room_to_wait
 from rollserver.commands.engine.citing import Citations
 from rollserver.commands.engine.readings import Reading
+from rollserver.commands.engine.throws import Throw, Thrown, throw_all
 from rollserver.commands.engine.turn import Turn
 from rollserver.commands.engine.work import Work
+from rollserver.commands.permissions import check_may_name
 from rollserver.ledger.records import Audience, Commitments, Proof, Roll, Secrecy
-from rollserver.ledger.seeds import DERIVATION, SEEDS_AHEAD, RecordedDice, SeedQueue, commitment
+from rollserver.ledger.seeds import DERIVATION, SEEDS_AHEAD, SeedQueue, commitment
 from rollserver.rules.model import Part
 from rollserver.rules.refusal import Refusal
 from rollserver.views.audiences import NOBODY, audience_for, secrecy_of
@@ -80,24 +82,31 @@ def check_count(rolls: int) -> None:
         raise Refusal(f"One line makes {SEEDS_AHEAD} rolls at most.", "limit")
 
 
-def roll_all(turn: Turn, prepared: Prepared) -> list[Roll]:
-    rolls, occasion = prepared.rolls, prepared.occasion
+def roll_all(turn: Turn, *prepared: Prepared) -> list[Roll]:
+    """Makes all the rolls of one line."""
+    rolls = [(bound, each.occasion) for each in prepared for bound in each.rolls]
     check_count(len(rolls))
-    if occasion.citations:
-        occasion.citations.check_use(len(rolls), occasion.secrecy, occasion.to)
+    for each in prepared:
+        for rules, plan in () if each.occasion.call else each.rolls:
+            check_may_name(turn, rules, (trait for part in plan.parts for trait in part.reads))
+        if each.occasion.citations:
+            each.occasion.citations.check_use(len(each.rolls), each.occasion.secrecy, each.occasion.to)
     turn.must_keep = True
-    return [_roll(turn, bound, occasion) for bound in rolls]
+    queue, throws = seeds_of(turn, turn.me), []
+    for bound, occasion in rolls:
+        throws.append(Throw(bound, occasion.command, queue.phrase, *queue.take()))
+        turn.undo.append(queue.put_back)
+    results = throw_all(throws, turn.game.dice, turn.thrown)
+    return [
+        _record(turn, throw, thrown, occasion)
+        for throw, thrown, (_, occasion) in zip(throws, results, rolls, strict=True)
+    ]
 
 
-def _roll(turn: Turn, bound: Bound, occasion: Occasion) -> Roll:
+def _record(turn: Turn, throw: Throw, thrown: Thrown, occasion: Occasion) -> Roll:
     game, me, call = turn.game, turn.me, occasion.call
-    rules, plan = bound
+    rules, plan = throw.bound
     room = turn.world.rooms[call.room if call else me.room]
-    queue = seeds_of(turn, me)
-    seed, next_commitment = queue.take()
-    turn.undo.append(queue.put_back)
-    dice = RecordedDice(game.dice(seed, occasion.command, queue.phrase))
-    outcome = rules.resolve(plan.terms, dice)
     roll = Roll(
         # The fields of `turn.signature()`, spelt out because unpacking a dict among so many is slow.
         id=game.store.new_receipt(),
@@ -116,16 +125,16 @@ def _roll(turn: Turn, bound: Bound, occasion: Occasion) -> Roll:
         terms=plan.terms,
         parts=_with_sheet_notes(turn, plan.parts, rules.id),
         notes=plan.notes,
-        outcome=outcome,
+        outcome=thrown.outcome,
         call=call.id if call else "",
         hidden_by=call.caller if call and call.hidden else 0,
         task=occasion.task,
         derivation=DERIVATION,
-        draws=dice.draws,
-        seed=seed.hex(),
-        phrase=queue.phrase,
-        commitment=commitment(seed),
-        next_commitment=next_commitment,
+        draws=thrown.draws,
+        seed=throw.seed.hex(),
+        phrase=throw.phrase,
+        commitment=commitment(throw.seed),
+        next_commitment=throw.next_commitment,
     )
     seq = _announce(turn, roll)
     for receipt in occasion.citations.used_up if occasion.citations else ():
@@ -137,6 +146,7 @@ def _roll(turn: Turn, bound: Bound, occasion: Occasion) -> Roll:
 
 def show_proof(turn: Turn, system: str, proving: Proving, occasion: Occasion) -> None:
     me, room, world = turn.me, turn.room, turn.world
+    check_may_name(turn, world.catalog.systems[system], (trait for part in proving.parts for trait in part.reads))
     # A player who is compared against always gets the line, so that a sheet cannot be probed in silence.
     rivals = [rival for part in proving.parts[1:] if not (rival := world.characters[part.character]).is_npc]
     if me.is_monitor and occasion.secrecy == "secret":

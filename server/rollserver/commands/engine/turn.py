@@ -1,5 +1,6 @@
 """One command's run: who typed what, and the ways to answer them."""
 
+from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import closing
 from operator import attrgetter
@@ -9,10 +10,13 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
 from rollserver.commands.engine.exchange import Exchange
-from rollserver.commands.engine.game import Game, Lane
+from rollserver.commands.engine.game import Game
+from rollserver.commands.engine.jobs import Job, Lane
+from rollserver.commands.engine.throws import Throw, Thrown
 from rollserver.commands.engine.work import Work
 from rollserver.rules.refusal import Refusal, past_limit
 from rollserver.rules.system import System
+from rollserver.sessions.session import Session
 from rollserver.store.archive import Archive
 from rollserver.views.disclosure import Viewer
 from rollserver.views.events import Event, Style
@@ -34,7 +38,7 @@ class Wait(Generic[T]):
 
 
 class Turn(Work):
-    __slots__ = ("exchange", "line", "name", "session", "switches", "text", "usage")
+    __slots__ = ("exchange", "line", "name", "session", "switches", "text", "thrown", "usage")
 
     def __init__(self, game: Game, exchange: Exchange) -> None:
         Work.__init__(self, game)
@@ -44,6 +48,7 @@ class Turn(Work):
         self.line = ""  # all that was typed
         self.text = ""  # what followed the command and its switches
         self.switches: frozenset[str] = frozenset()
+        self.thrown: list[tuple[Throw, Thrown]] = []  # the dice that a worker has drawn for this line
 
     @property
     def me(self) -> Character:
@@ -121,17 +126,37 @@ class Turn(Work):
 
     def in_worker(self, lane: Lane, work: Callable[[], T]) -> Wait[T]:
         """`work` runs in another thread, so it must not touch the world."""
-        return Wait(self.game.workers(lane, work))
+        return Wait(self.game.jobs[lane].submit(self.session.payer, lambda _: work()))
 
     def from_archive(self, read: Callable[[Archive], T], lane: Lane = "read") -> Wait[T]:
-        def work() -> T:
-            with closing(self.game.store.open_archive()) as archive:
+        def work(job: Job) -> T:
+            with closing(self.game.store.open_archive(job.should_stop)) as archive:
                 return read(archive)
 
-        return self.in_worker(lane, work)
+        return Wait(self.game.jobs[lane].submit(self.session.payer, work))
 
     def pause(self, seconds: float) -> Wait[None]:
         return Wait(deferLater(self.game.clock, seconds))
 
+    def finish(self) -> None:
+        super().finish()
+        game, payer = self.game, self.session.payer
+        if game.shares.are_limited and payer not in self.world.monitors:
+            game.shares.charge(payer, "stored_bytes", game.store.bytes_since(self._start), game.clock.seconds())
+
     def _send_outputs(self) -> None:
+        game, payer = self.game, self.session.payer
+        if not game.shares.are_limited:
+            self.exchange.answer(self.outputs, self.refusal)
+            return
+        began = game.timer()
         self.exchange.answer(self.outputs, self.refusal)
+        game.shares.charge(payer, "reactor_ms", (game.timer() - began) * 1000, game.clock.seconds())
+        game.shares.charge(payer, "sent_bytes", self._most_bytes_sent(), game.clock.seconds())
+
+    def _most_bytes_sent(self) -> int:
+        """The most that any one connection got. The first of an event's listeners stands for all of them."""
+        received: Counter[Session | None] = Counter()
+        for sessions, event in self.outputs:
+            received[next(iter(sessions), None)] += event.bytes_sent
+        return max(received.values(), default=0)

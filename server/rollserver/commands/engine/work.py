@@ -66,6 +66,11 @@ class Work:
         self.game.store.rewind(self._start)
         self._take_back(refusal)
 
+    def start_again(self) -> None:
+        """Takes back all that it has done so far."""
+        self.refuse(Refusal(""))
+        self.refusal = None
+
     def _take_back(self, refusal: Refusal) -> None:
         self.world.undo(self.changes)
         for step in reversed(self.undo):

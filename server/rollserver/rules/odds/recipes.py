@@ -1,7 +1,9 @@
 """The estimate of work, and its limits. Costs are in nanoseconds, fitted to the machine named in docs/odds.md."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from math import lcm
 
 from msgspec import Struct
@@ -14,6 +16,8 @@ MOST_OUTCOMES = 100_000
 MOST_BITS = 14_000  # Python will not print a number of over 4,300 digits, which is 14,284 bits
 MOST_STORED_BITS = 32e6
 _HASH_WRAPS = 2**60  # larger numbers can all share one hash, and a dict of those is as slow as a list
+
+_most_cost = ContextVar("most_cost", default=MOST_COST)
 
 Step = Callable[[Weights], Weights]
 
@@ -49,8 +53,18 @@ def _too_much(why: str) -> Refusal:
     return Refusal(f"Those odds are too much to work out exactly: {why}. Try fewer dice or fewer sides.", "limit")
 
 
+@contextmanager
+def lower_cost_limit(most_cost: float) -> Iterator[None]:
+    """For a caller that works out the odds of many rolls."""
+    token = _most_cost.set(most_cost)
+    try:
+        yield
+    finally:
+        _most_cost.reset(token)
+
+
 def afford(cost: float) -> None:
-    if cost > MOST_COST:
+    if cost > _most_cost.get():
         raise _too_much("it would take too long")
 
 

@@ -1,0 +1,52 @@
+"""What one player can cost the rest, on Linux: python tests/benchmarks/fairness [part ...]
+
+docs/performance.md has the method and the figures. It exits with 1 if a promise of docs/limits.md is broken.
+"""
+
+import argparse
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+sys.path.append(str(Path(__file__).parents[2]))
+
+import live_loads
+from big_game import BigGame
+from worst_lines import Stage, import_holds, worst_holds
+
+_LINE_SECONDS, _IMPORT_SECONDS = 0.05, 0.5
+
+
+def holds(folder, options):
+    big = BigGame(folder / "big", time.thread_time if options.cpu else time.perf_counter)
+    found = list(worst_holds(Stage(big), options.command))
+    print(f"{sum(tried for *_, tried in found):,} lines of {len(found)} commands. The longest holds of the reactor:")
+    for place, (name, seconds, line, _) in enumerate(sorted(found, key=lambda each: -each[1])):
+        if place < 5 or seconds > _LINE_SECONDS:
+            print(f"  {name}: {seconds * 1000:.0f} ms for {line[:70]!a}")
+        yield seconds <= _LINE_SECONDS
+    for line, seconds in () if options.command else import_holds(big):
+        print(f"{line} of 19,990 rows holds it for {seconds * 1000:.0f} ms")
+        yield seconds <= _IMPORT_SECONDS
+
+
+def main():
+    parts = {"holds": holds}
+    for part in (live_loads.storage, live_loads.slow_disk, live_loads.slow_work):
+        parts[part.__name__] = lambda folder, options, part=part: part(folder, options.seconds)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="part", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--command", action="append", default=[], help="try only this command in holds")
+    parser.add_argument("--cpu", action="store_true", help="time the processor, not the clock, on a busy machine")
+    parser.add_argument("--seconds", type=float, default=60, help="of each flood")
+    options = parser.parse_args()
+    if wrong := set(options.parts) - parts.keys():
+        parser.error(f"there is no part {wrong.pop()}")
+    with TemporaryDirectory() as folder:
+        kept = [each for name in options.parts or parts for each in parts[name](Path(folder), options)]
+    print(f"{sum(kept)} of {len(kept)} promises are kept.")
+    sys.exit(not all(kept))
+
+
+main()

@@ -1,0 +1,175 @@
+"""Tries every command of the table with the worst arguments that we know of, and finds its longest hold."""
+
+import re
+from base64 import b64encode
+from itertools import product
+
+from big_game import LISTENERS, NAMES, PLAYER_NAMES
+
+from rollserver.commands.engine.table import COMMANDS
+from rollserver.commands.permissions import PERMISSIONS
+
+_LINE = 16_000
+_FIFTY = ", ".join(PLAYER_NAMES[: LISTENERS - 1])
+_MOST_DICE = "1000d1000000000000kh999"
+
+
+def _repeated(piece, size=_LINE):
+    return piece * (size // len(piece.encode()))
+
+
+_ODD = (
+    "x",
+    "a b ",
+    "\ufdfa",
+    "e\u0301",
+    "\U0001f3b2",
+    '"',
+    "(",
+    "9",
+    "a,",
+    "\u203a ",
+    "/a",
+    "[[",
+    "\\[",
+    "Str 1 ",
+    " ",
+)
+TEXTS = [_repeated(piece, size) + "z" for piece in _ODD for size in (_LINE // 2 - 50, 480)]
+NAME_LISTS = [
+    f"{_repeated(PLAYER_NAMES[0] + ' ', 6 * 199)}zzz",
+    f"{_repeated('Ba ', 3 * 199)}zzz",
+    f"{_repeated('Go1-50 ', 7 * 199)}zzz",
+    _repeated("Go1-999, ", 400) + "zzz",
+    _FIFTY,
+    "Go1-50",
+    "all",
+    f"The Hal of {NAMES[599]}x",
+    f"Night 99999 of {NAMES[5]}",
+    "Wall",
+    "me",
+]
+ROLLS = [
+    f"Go1-50's {_MOST_DICE}",
+    f"Go1-5's {_MOST_DICE}",
+    f"Go1-50's {_MOST_DICE} to {_FIFTY}",
+    _MOST_DICE,
+    "Go1-5's 50x 20d2!ro1kh3",
+    "Go1-50's Strength",
+    "Strength vs Go1-50",
+    f"1d6 to {_repeated('Ba ', 480)}zzz",
+    f"{_repeated('Strength Ba ', 480)}",
+    _repeated("1d6+", 490) + "1",
+    "(" * 20 + _repeated("1d6*", 400) + "1" + ")" * 20,
+    f"[[{_MOST_DICE}]]" * 50,
+    "[[Strength vs Go1]]" * 50,
+]
+_SHORT_TEXTS = TEXTS[:6]
+
+
+def lines_for(command, receipts):
+    name = command.name
+    yield from command.examples
+    yield from (f"{name} {each}" for each in ("", "page 999", *TEXTS, *NAME_LISTS, *ROLLS, *receipts))
+    yield from (f"{name} {_repeated(piece)}" for piece in _ODD)
+    yield f"{name} {' '.join(receipts * 50)}"
+    if "=" in command.usage or any("=" in each for each in command.examples):
+        yield from (f"{name} {left}={right}" for left, right in product(NAME_LISTS, [*ROLLS, *_SHORT_TEXTS, *receipts]))
+        yield from (f"{name} {left}={right}" for left, right in product(("me", "Wall"), [*TEXTS, *NAME_LISTS]))
+        yield from (f"{name} {left}=1" for left in TEXTS)
+
+
+class Stage:
+    """Ann runs a scene with fifty NPCs in a room of her own, before fifty listeners, and has her fill of things."""
+
+    def __init__(self, big):
+        self.big = big
+        self.ann = big.log_in("Ann")
+        self.listeners = [big.log_in(name) for name in PLAYER_NAMES[:LISTENERS]]
+        self._restore()
+        for number in range(99):
+            self._do(f"+macro/set m{number}=+roll 1d6 # " + "\u00e9" * 1900)
+        for number in range(49):
+            self._do(f"+task/new {'Wall' if not number else f'Task {number}'}=goal 900, with {_FIFTY}")
+            self._do(f"+call {_FIFTY}=Strength # " + "\u00e9" * 450)
+        for _ in range(450):
+            self._do("+task/roll Wall=Strength")
+        self.receipts = [self._receipt(f"+contest Go1-50={_MOST_DICE}"), self._receipt(f"+roll/secret {_MOST_DICE}")]
+        self._receipt(f"+contest Go1-50={_MOST_DICE}")
+
+    def _do(self, line):
+        self.big.reactor.skip(200)
+        self.ann.do(line)
+
+    def _receipt(self, line):
+        self._do(line)
+        return re.findall(r"\[([A-Z0-9]{6})\]", self.ann.tail.decode())[-1]
+
+    def _restore(self):
+        """Mends what the last line broke up."""
+        world = self.big.game.world
+        if not self.ann.protocol.session.player:
+            self.ann = self.big.log_in("Ann")
+        room = next((room for room in world.rooms if room.name == "Arena"), None)
+        if room is None or world.player_named("Ann").room != room.id:
+            self._do("+join Arena" if room else "+room/new Arena")
+            return self._restore()
+        for listener in self.listeners:
+            if world.characters[listener.protocol.session.player].room != room.id:
+                listener.do("+join Arena")
+        if not world.scene_in(room.id):
+            self._do("+scene/start/nolog Siege")
+        held = {world.name_of(npc) for npc in world.npcs_in[room.id]}
+        if held != {f"Go{number}" for number in range(1, 51)}:
+            self._do("+scene/end")
+            self._do("+scene/start/nolog Siege")
+            self._do("+npc/add Go x50=Strength 11")
+        return None
+
+    def hold(self, line, is_visitor=False):
+        """The longest turn of the reactor that the line causes."""
+        reactor = self.big.reactor
+        reactor.skip(200)  # so that every share is whole
+        typist = self.big.visitor() if is_visitor else self.ann
+        reactor.longest = 0
+        was_carried_out, longest = typist.type(line), reactor.longest
+        assert b'"code":"internal"' not in typist.tail, line[:200]
+        assert not any(each.disconnecting for each in self.listeners), f"a listener was dropped by {line[:200]}"
+        if is_visitor:
+            typist.protocol.connectionLost()
+        if was_carried_out:
+            reactor.skip(200)
+            self._restore()
+        return longest
+
+
+def worst_holds(stage, names):
+    """For each command that a player may type: its longest hold, the line, and how many lines were tried."""
+    for name in names or COMMANDS:
+        need = PERMISSIONS[name].need
+        if need not in ("monitor", "owner"):
+            lines = list(dict.fromkeys(lines_for(COMMANDS[name], stage.receipts)))
+            yield name, *max((stage.hold(line, need == "visitor"), line) for line in lines), len(lines)
+    if not names:
+        yield (
+            "no such command",
+            *max((stage.hold(mark + text), text) for text in TEXTS for mark in "+{"),
+            2 * len(TEXTS),
+        )
+
+
+def import_holds(big):
+    """The longest hold of a monitor's largest import, and of undoing it."""
+    mon, reactor = big.log_in("Mon"), big.reactor
+    traits = ["Strength", "Constitution", "Dexterity", "Intelligence", "Presence", "Swords", "Stealth"]
+    names = (f"Extra {name} {first}x" for name, first in product(NAMES, "ABCE"))
+    rows = [f"{name},9,10,11,12,13,1,2" for name, _ in zip(names, range(19_990), strict=False)]
+    data = "\n".join([",".join(["Name", *traits]), *rows]).encode()
+    for start in range(0, len(data), 9000):
+        reactor.skip(1)
+        mon.do(f"+import/data {b64encode(data[start : start + 9000]).decode()}")
+    for line in ("+import/preview/learned", "+import/accept/learned", "+import/undo"):
+        reactor.skip(200)
+        reactor.longest = 0
+        mon.do(line)
+        yield line, reactor.longest
