@@ -181,3 +181,16 @@ def test_a_certificate_that_cannot_be_used_is_named(tmp_path):
 def test_a_public_address_without_tls_is_warned_of(new_table, caplog, host, is_warned):
     Listeners(MemoryReactor(), new_table(f"server.host={host}", "server.web=false").door, False)
     assert ("in the clear" in caplog.text) == is_warned
+
+
+def test_waiting_lines_are_dropped_for_one_who_has_gone_but_not_after_a_half_close(new_server):
+    server = new_server("--set", "limits.command_burst=5", "--set", "limits.commands_per_second=10")
+    gone, listening = server.player("Ann"), server.player("Bob")
+    gone.do("+room/new Attic")
+    gone.socket.sendall(b"+output text\r\n")
+    assert gone.next_event()["event"] == "output" and gone.next_event()["event"] == "done"
+    gone.socket.sendall(b"IDLE\r\n" * 40 + b"page Bob=too late\r\n")
+    gone.close()
+    listening.socket.sendall(b"IDLE\r\n" * 50 + b"say still here\r\n")
+    listening.socket.shutdown(socket.SHUT_WR)
+    assert [event["words"] for event in iter(listening.next_event, None) if "words" in event] == ["still here"]

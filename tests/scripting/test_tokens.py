@@ -86,8 +86,9 @@ def test_revoking_ends_a_bot_at_once_with_its_queued_lines(table):
     bot = table.visitor()
     bot.do(log_in)
     bot.do("\r\n".join(["+roll 1d6"] * 230))
-    drawn = table.scripted.drawn
     ann.do("+token/revoke bot")
+    table.clock.pump([0.05] * 2)  # she shares her bot's share, and takes turns with it
+    drawn = table.scripted.drawn
     table.wait(10)
     assert table.scripted.drawn == drawn < 230
     assert bot.is_closed and not other.is_closed and not ann.is_closed

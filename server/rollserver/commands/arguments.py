@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Sized
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from rollserver.commands.engine.turn import Turn
 from rollserver.rules.model import Facts
@@ -74,23 +74,6 @@ def listing(
     rows = ((entry, line(entry)) for entry in entries)
     found, has_more = cut_page(rows, take_page(turn.text)[1], page_bytes(turn), json_weight, most)
     return _page_of_rows(turn, key, found, has_more, heading, otherwise)
-
-
-def reply_page(
-    turn: Turn,
-    kind: str,
-    key: str,
-    entries: Iterable[T],
-    line: Callable[[T], str],
-    heading: str,
-    otherwise: str,
-    /,
-    most: int | None = None,
-    **fields: Any,
-) -> None:
-    """Replies with a `listing`."""
-    text, page = listing(turn, key, entries, line, heading, otherwise, most)
-    turn.reply(kind, text, "heading", **fields, **page)
 
 
 def estimated_listing(

@@ -120,10 +120,10 @@ def call_secretly(turn: Turn) -> None:
     check_count(len(bound))
     citations.used_up[:] = dict.fromkeys(citations.used_up)
     citations.check_use(len(bound), "secret", occasion.to)
-    verb, rolls = turn.line.split()[0], []
-    for character, each in zip(asked, bound, strict=True):
-        # One of them may be revealed later, so its command names none of the others.
-        rolls += roll_all(turn, Prepared([each], replace(occasion, command=f"{verb} {character.name}={text}")))
+    verb = turn.line.split()[0]
+    # One of them may be revealed later, so its command names none of the others.
+    occasions = [replace(occasion, command=f"{verb} {character.name}={text}") for character in asked]
+    rolls = roll_all(turn, *(Prepared([each], own) for each, own in zip(bound, occasions, strict=True)))
     if len(rolls) > 1:
         turn.show(summary_event(None, [seen for roll in rolls if (seen := disclose(roll, turn.viewer))], []))
 
@@ -150,7 +150,7 @@ def _prepare_answer(turn: Turn, call: Call, player: Character, typed: str) -> Pr
 def _answer(turn: Turn, call: Call, players: list[int], typed: str) -> None:
     check_count(len(players))
     prepared = [_prepare_answer(turn, call, turn.world.characters[each], typed) for each in players]
-    rolls = [roll for each in prepared for roll in roll_all(turn, each)]
+    rolls = roll_all(turn, *prepared)
     answers = call.answers | {roll.parts[0].character: roll.id for roll in rolls}
     call = turn.world.calls.update(call, answers=answers)
     if not call.missing:

@@ -1,11 +1,10 @@
 """Looking back."""
 
-from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 
 from rollserver.commands.arguments import PAGE_LENGTH, cut_page, next_page, page_bytes, take_page, whole_number
-from rollserver.commands.engine.presence import replayer_for
+from rollserver.commands.engine.presence import replayer_for, whatever_the_disk_does
 from rollserver.commands.engine.table import command
 from rollserver.commands.engine.turn import Turn
 from rollserver.commands.searches import read_search
@@ -23,6 +22,7 @@ from rollserver.views.luck import MOST_ROLLS, luck_event
 from rollserver.views.receipts import view_entry
 from rollserver.views.replays import take_within
 from rollserver.views.rolls import record_event
+from rollserver.world.stretches import Stretches, before
 from rollserver.world.times import spell_moment
 
 _LEDGER_PAGE = 100
@@ -79,18 +79,14 @@ async def luck(turn: Turn) -> None:
     turn.show(await turn.from_archive(work, "compute"))
 
 
-def _pages(entries: Iterable[Facts], most_bytes: int) -> Iterator[tuple[list[Facts], bool]]:
-    """Each page, and whether another follows. They are cut by what the viewer sees, so no cut betrays anything."""
-    page: list[Facts] = []
-    size = 0
-    for entry in entries:
-        length = len(canonical(entry))
-        if page and (len(page) == _LEDGER_PAGE or size + length > most_bytes):
-            yield page, True
-            page, size = [], 0
-        page.append(entry)
-        size += length
-    yield page, False
+def _escaped(line: bytes) -> str:
+    """So that no client's encoding and no guard against forged lines can alter what was hashed."""
+    return ascii_json(line).replace(">", "\\u003e")
+
+
+def _weigh_entry(entry: Facts) -> int:
+    line = _escaped(canonical(entry))
+    return len(line) + line.count(" ") * len("u0020")
 
 
 @command("+ledger [page <n>]", "+ledger")
@@ -105,41 +101,54 @@ async def ledger(turn: Turn) -> None:
 
     def work(archive: Archive) -> tuple[list[str], bool]:
         seen = _seen(archive, search_for(viewer)._replace(oldest_first=True), viewer)
-        wanted = next(islice(_pages(map(view_entry, seen), most_bytes), page - 1, None), None)
-        if wanted is None:
+        entries, has_more = cut_page(map(view_entry, seen), page, most_bytes, _weigh_entry, _LEDGER_PAGE)
+        if page > 1 and not entries:
             raise Refusal(f"Your view of the ledger has no page {page}.", "not_found")
-        entries, has_more = wanted
-        # Escaped, so that no client's encoding and no guard against forged lines can alter what was hashed.
-        return [ascii_json(line).replace(">", "\\u003e") for line in view_lines(name, entries, page)], has_more
+        return [_escaped(line) for line in view_lines(name, entries, page)], has_more
 
     lines, has_more = await turn.from_archive(work)
     turn.reply("ledger", "\n".join(lines + [next_page(turn, page)] * has_more), lines=lines, page=page, more=has_more)
 
 
-async def _replay(turn: Turn, search: Search, most: int) -> tuple[list[Event], bool]:
-    replayer, room = replayer_for(turn), turn.game.limits.output_bytes
-    search = search._replace(witness=turn.me.id)
-    return await turn.from_archive(
-        lambda archive: take_within(replayer.events(archive.search(search), archive), most, room)
-    )
+async def _replay(turn: Turn, searches: list[Search], most: int) -> tuple[list[Event], bool]:
+    replayer, most_bytes, witness = replayer_for(turn), turn.game.limits.output_bytes, turn.me.id
+
+    def work(archive: Archive) -> tuple[list[Event], bool]:
+        rows = (row for search in searches for row in archive.search(search._replace(witness=witness)))
+        return take_within(replayer.events(rows, archive), most, most_bytes)
+
+    return await turn.from_archive(work)
+
+
+def _mark_read(turn: Turn, unread: Stretches) -> None:
+    if not turn.session.token:  # a bot's reading is not its owner's
+        whatever_the_disk_does(turn)
+        turn.world.characters.update(turn.me, unread=unread)
 
 
 @command("+recap [<n>]", "+recap", "+recap 50")
 async def recap(turn: Turn) -> None:
-    """Replays what you missed while you were last away: what your room saw, and what was sent to you. With a number,
-    or if you have not been away, it replays the latest things that you were shown."""
+    """Replays what you missed while you were away: what your room saw, and what was sent to you. It stays unread until
+    you have replayed it. With a number, or if you have not been away, it replays the latest things that you were
+    shown."""
     visit, most = turn.game.registry.online.get(turn.me.id), turn.game.limits.recap_lines
-    missed = visit.missed if visit and not turn.text else None
-    search = Search(after=missed[0], before=missed[1] + 1) if missed else Search()
+    missed = visit.missed if visit and not turn.text else ()
+    searches = [Search(after=after, before=last + 1) for after, last in reversed(missed)]
     if not missed:
         most = whole_number(turn.text or str(min(PAGE_LENGTH, most)), "The length of a recap", 1, most)
-    events, has_more = await _replay(turn, search, most)
+    events, has_more = await _replay(turn, searches or [Search()], most)
     for event in reversed(events):
         turn.show(event)
-    if missed:
-        text = f"That is {'the end of ' * has_more}what you missed." if events else "You missed nothing."
-    else:
+    oldest_shown = turn.game.cursors.read(events[-1].data["cursor"]) if has_more else 0
+    _mark_read(turn, before(turn.me.unread, oldest_shown))
+    if not missed:
         text = f"Those are the latest {len(events)}." if events else "There is nothing to replay."
+    elif has_more:
+        text = "That is the end of what you missed. +recap again gives what came before it."
+        if visit and not turn.session.token:
+            visit.missed = before(missed, oldest_shown)
+    else:
+        text = "That is what you missed." if events else "You missed nothing."
     turn.reply("recap", f"{text} +recap <n> goes further back.", "quiet", count=len(events), more=has_more)
 
 
@@ -149,7 +158,7 @@ async def resume(turn: Turn) -> None:
     this login. If the closing event says more, ask again with its cursor."""
     cursors, cursor = turn.game.cursors, turn.required()
     search = Search(after=cursors.read(cursor), before=turn.session.joined_at + 1, oldest_first=True)
-    events, has_more = await _replay(turn, search, turn.game.limits.recap_lines)
+    events, has_more = await _replay(turn, [search], turn.game.limits.recap_lines)
     for event in events:
         turn.show(event)
     cursor = events[-1].data["cursor"] if events else cursor

@@ -14,11 +14,13 @@ from rollserver.commands.door import Door
 from rollserver.net import telnet
 from rollserver.net.outflow import DirectOutflow, Outflow, Round
 from rollserver.net.rendering import GMCP_MODULE, as_gmcp, as_line, gmcp_package
-from rollserver.net.tcp import set_options
+from rollserver.net.tcp import set_options, was_reset
 from rollserver.sessions.session import Screen, Session
-from rollserver.views.events import Event
+from rollserver.views.events import Event, notice
 
 _EVENTS_AT_A_TIME = 64
+_SECONDS_BEFORE_A_PROBE = 0.5
+_SECONDS_BETWEEN_LOOKS = 0.1
 _KEEP_ALIVE_SLICES = 50
 _GMCP_COMMAND = f"{GMCP_MODULE}.Command".lower()
 
@@ -28,6 +30,7 @@ class LineProtocol(Protocol):
     transport: Any
     session: Session
     _outflow: Outflow
+    _probe: IDelayedCall | None = None
 
     def __init__(self, factory: "LineFactory") -> None:
         self._lines = factory
@@ -48,6 +51,8 @@ class LineProtocol(Protocol):
         self._door.greet(self.session)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        if self._probe and self._probe.active():
+            self._probe.cancel()
         self._outflow.lost()
         self._lines.remove(self)
         self._door.end(self.session, was_cut=not reason.check(ConnectionDone))
@@ -56,6 +61,20 @@ class LineProtocol(Protocol):
         self._has_hung_up = True
         self._codec.finish()
         self.resume_input()
+        if not self.session.is_closed:
+            self._probe = self._door.game.clock.callLater(_SECONDS_BEFORE_A_PROBE, self._probe_peer)
+
+    def _probe_peer(self) -> None:
+        """A client that has gone looks like one that has only stopped sending, until it answers a line with a reset."""
+        if not self.session.is_closed:
+            self.send(notice("Still working on that.", "quiet"))
+            self._watch_for_reset()
+
+    def _watch_for_reset(self) -> None:
+        if was_reset(self.transport):
+            self.transport.abortConnection()
+        elif not self.session.is_closed:
+            self._probe = self._door.game.clock.callLater(_SECONDS_BETWEEN_LOOKS, self._watch_for_reset)
 
     def writeConnectionLost(self) -> None:
         self._door.end(self.session)

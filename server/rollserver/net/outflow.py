@@ -18,15 +18,16 @@ _WRITES_IN_A_TURN = 4
 class _Backlog:
     """Output that waits. It holds the very bytes that other listeners hold, so a crowd costs no copies."""
 
-    __slots__ = ("_pieces", "size")
+    __slots__ = ("_pieces", "largest", "size")
 
     def __init__(self) -> None:
         self._pieces: deque[bytes | memoryview] = deque()
-        self.size = 0
+        self.size = self.largest = 0
 
     def add(self, data: bytes, first: bool) -> None:
         (self._pieces.appendleft if first else self._pieces.append)(data)
         self.size += len(data)
+        self.largest = max(self.largest, len(data))
 
     def take(self, most: int) -> bytes:
         taken = []
@@ -74,7 +75,8 @@ class Outflow:
         if self._backlog is None:
             self._backlog = _Backlog()
         self._backlog.add(data, first)
-        if self._backlog.size > self._most * _CEILING_IN_LIMITS:
+        # One event, such as the receipt of a vast contest, can be larger than the ceiling.
+        if self._backlog.size - self._backlog.largest > self._most * _CEILING_IN_LIMITS:
             self._abort()
         elif self._backlog.size > self._most and not self._check:
             self._read_at = self._clock.seconds()

@@ -26,6 +26,13 @@ def set_options(transport: Any, keep_alive_seconds: int) -> None:
                 link.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), min(keep_alive_seconds, _LONGEST_IDLE))
 
 
+def was_reset(transport: Any) -> bool:
+    """The reactor no longer watches a socket whose client has stopped sending, so it would not notice."""
+    return isinstance(transport, tcp.Connection) and bool(
+        transport.getHandle().getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
+    )
+
+
 class DualStackPort(tcp.Port):
     """An IPv6 port that takes IPv4 clients too, which Windows and the BSDs do only when asked."""
 

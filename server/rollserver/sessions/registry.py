@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rollserver.sessions.session import Session
 from rollserver.world.entities import Token
+from rollserver.world.stretches import Stretches
 
 
 @dataclass(slots=True)
@@ -15,7 +16,7 @@ class Visit:
     since: int
     #: Only what the room sees counts, or WHO would show the moment of a secret roll.
     last_seen: int
-    missed: tuple[int, int] | None = None  # the stretch of history while they were away
+    missed: Stretches = ()  # what +recap shows: all that was unread when they came
 
 
 class Registry:

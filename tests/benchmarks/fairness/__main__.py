@@ -20,7 +20,11 @@ _LINE_SECONDS, _IMPORT_SECONDS = 0.05, 0.5
 
 def holds(folder, options):
     big = BigGame(folder / "big", time.thread_time if options.cpu else time.perf_counter)
-    found = list(worst_holds(Stage(big), options.command))
+    found = []
+    for each in worst_holds(Stage(big), options.command):
+        found.append(each)
+        if options.verbose:
+            print(f"{each[0]}: {each[1] * 1000:.0f} ms for {each[2][:70]!a}", flush=True)
     print(f"{sum(tried for *_, tried in found):,} lines of {len(found)} commands. The longest holds of the reactor:")
     for place, (name, seconds, line, _) in enumerate(sorted(found, key=lambda each: -each[1])):
         if place < 5 or seconds > _LINE_SECONDS:
@@ -39,6 +43,7 @@ def main():
     parser.add_argument("parts", nargs="*", metavar="part", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--command", action="append", default=[], help="try only this command in holds")
     parser.add_argument("--cpu", action="store_true", help="time the processor, not the clock, on a busy machine")
+    parser.add_argument("--verbose", action="store_true", help="list every command's longest hold")
     parser.add_argument("--seconds", type=float, default=60, help="of each flood")
     options = parser.parse_args()
     if wrong := set(options.parts) - parts.keys():

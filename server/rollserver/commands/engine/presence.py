@@ -73,7 +73,7 @@ def _offer_recap(turn: Turn, since: int | None) -> None:
         rows = game.store.archive.search(Search(witness=me.id, after=since))
         if any(row.author != me.id for row in islice(rows, _ROWS_TO_GLANCE_AT)):
             turn.world.characters.update(me, unread=missed)
-    game.registry.online[me.id].missed = (missed[0][0], missed[-1][1]) if missed else None
+    game.registry.online[me.id].missed = missed
     if any(_room_spoke_during(turn, *stretch) for stretch in turn.me.unread):
         turn.reply("text", "Play went on here without you. Type +recap to catch up.", "notice")
 

@@ -5,6 +5,7 @@ from typing import Any
 from twisted.internet.interfaces import IDelayedCall
 from twisted.python.failure import Failure
 from twisted.web.websocket import WebSocketTransport
+from wsproto.frame_protocol import FrameProtocol
 
 from rollserver.net.web.frames import Frames, MessageTooLong
 from rollserver.net.web.port import Visit
@@ -13,6 +14,7 @@ from rollserver.views.events import Event
 
 _FRAMES_AT_A_TIME = 64
 _WIRE_FORM = "websocket"
+_FRAMER = FrameProtocol(client=False, extensions=[])
 #: A message of up to this many times limits.line_bytes is refused like a long line. A longer one is never read.
 LINES_IN_A_MESSAGE = 4
 _NORMAL, _NOT_TEXT, _TOO_LONG = 1000, 1003, 1009
@@ -92,9 +94,10 @@ class SocketLink:
         if not self.session.format.json:  # after +output text, which a socket has no way to obey
             self.session.speak_json(True)
         if not self._visit.disconnecting:
+            # A server's frames are not masked, so one serves every listener.
             if _WIRE_FORM not in event.wire:
-                event.wire[_WIRE_FORM] = event.json()
-            self._socket.sendTextMessage(event.wire[_WIRE_FORM].decode())
+                event.wire[_WIRE_FORM] = bytes(_FRAMER.send_data(event.json().decode()))
+            self._visit.write(event.wire[_WIRE_FORM])
 
     @property
     def is_behind(self) -> bool:
