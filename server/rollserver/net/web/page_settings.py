@@ -5,9 +5,14 @@ import re
 import msgspec
 
 from rollconfig import Settings
+from rollserver.commands.engine.hints import MARKS, private_habits
 from rollserver.commands.engine.table import COMMANDS
 
 _TYPED_SECRET = re.compile("<(password|old|code|secret)>")
+
+
+def _spellings(*names: str) -> list[str]:
+    return [word.lower().lstrip(MARKS) for name in names for word in (name, *COMMANDS[name].aliases)]
 
 
 def settings_module(settings: Settings) -> bytes:
@@ -21,4 +26,9 @@ def settings_module(settings: Settings) -> bytes:
     }
     limits = settings.limits
     known = {"lineBytes": limits.line_bytes, "importBytes": limits.import_bytes, "secretCommands": secret}
+    known |= {
+        "verbs": sorted({word.partition("/")[0] for word in _spellings(*COMMANDS)}),
+        "privateVerbs": [*_spellings("page", "whisper"), *private_habits()],
+        "addressedVerbs": _spellings("+roll", "+prove", "+contest"),  # private if a `to` follows
+    }
     return b"export default " + msgspec.json.encode(known) + b";\n"

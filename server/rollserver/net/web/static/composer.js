@@ -1,30 +1,15 @@
 // The line that takes every command, and its history.
 
 import { byId } from "./dom.js";
-import settings from "./settings.js";
+import { isCommand, secretIn } from "./verbs.js";
 
 const LINES_REMEMBERED = 200;
-// A sign that starts a command, so that +roll works while the line is set to Say.
-const COMMAND = /^([+@/][a-z]|:)/i;
-// Meant for a few. Said aloud by mistake, it could not be taken back.
-const PRIVATE_TALK = /^((page|p|tell|whisper|w)\s[^=]+=|\w+\/(secret|blind|hidden)\b)/i;
-const SECRET_VERBS = new Map(Object.entries(settings.secretCommands).map(([verb, isTyped]) => [bare(verb), isTyped]));
 const HINTS = {
   "": "+roll 3d6, or help",
   "say ": "Say something",
   "pose ": "does something",
   "ooc ": "Out of character",
 };
-
-function bare(word) {
-  return word.toLowerCase().replace(/^[+@/]/, "");
-}
-
-/** True if the line itself has a secret, false if only its answer does, and otherwise undefined. */
-function secretIn(line) {
-  const verb = bare(line.trim().split(/[\s"“=]/)[0]);
-  return SECRET_VERBS.get(verb) ?? SECRET_VERBS.get(verb.split("/")[0]);
-}
 
 /** A slip of the finger in `connect` leaves the password in the line all the same. */
 function mayHoldSecret(answer) {
@@ -40,7 +25,7 @@ export function startComposer(seat, feed) {
 
   const command = () => {
     const typed = line.value.trim();
-    return COMMAND.test(typed) || PRIVATE_TALK.test(typed) ? typed : manner.value + typed;
+    return isCommand(typed) ? typed : manner.value + typed;
   };
 
   function adapt() {

@@ -33,6 +33,11 @@ export function startTable(seat, act) {
   const ask = async (command, kind) => (await seat.query(command, [kind])).events.at(-1);
   let known = new Set();
 
+  async function everyoneOnline(page = 1) {
+    const who = await ask(`WHO page ${page}`, "who");
+    return who?.more ? [...who.players, ...((await everyoneOnline(page + 1)) ?? [])] : who?.players;
+  }
+
   function drawRoom(room, online) {
     const roleOf = (name) => online.find((each) => each.name === name)?.role ?? "player";
     const noteOf = (name) =>
@@ -71,9 +76,9 @@ export function startTable(seat, act) {
   }
 
   const refreshRoom = soon(async () => {
-    const [room, who, rooms] = await Promise.all([ask("look", "room"), ask("WHO", "who"), ask("+rooms", "rooms")]);
+    const [room, who, rooms] = await Promise.all([ask("look", "room"), everyoneOnline(), ask("+rooms", "rooms")]);
     if (!(room && who && rooms)) return;
-    drawRoom(room, who.players);
+    drawRoom(room, who);
     redraw(
       byId("rooms"),
       rooms.rooms.map((each) => roomChoice(each, room.name)),
