@@ -11,6 +11,7 @@ from rollserver.commands.engine.announcing import tell_players, tell_room, unvei
 from rollserver.commands.engine.citing import Found, find_receipt
 from rollserver.commands.engine.rolling import RECENTLY, seeds_of
 from rollserver.commands.engine.table import command
+from rollserver.commands.engine.throws import MOST_SIDES_ON_THE_REACTOR
 from rollserver.commands.engine.turn import Turn
 from rollserver.commands.initiative import take_out_of_orders
 from rollserver.commands.tasks import take_out_of_tallies
@@ -36,14 +37,22 @@ def _add_mark(turn: Turn, about: str, mark: MarkKind, why: str = "") -> Mark:
 
 
 @command("+verify <receipt>", "+verify K7QF2M")
-def verify(turn: Turn) -> None:
+async def verify(turn: Turn) -> None:
     """Shows that a roll, proof or call is real: who, when, where, the command, the sheet values and the check of its
     dice, as far as you may see. You can paste the whole line. A private roll that was not for you gets the same answer
     as a false receipt."""
     pasted = _ENDS_A_LINE.search(turn.required())
-    disclosure = find_receipt(turn, pasted[1] if pasted else turn.text).disclosure
-    turn.show(record_event(disclosure).as_replay("On record: "))
-    turn.show(receipt_event(disclosure, turn.now))
+    found = find_receipt(turn, pasted[1] if pasted else turn.text)
+    disclosure = found.disclosure
+    now = turn.now
+
+    def work() -> list[Event]:
+        return [record_event(disclosure).as_replay("On record: "), receipt_event(disclosure, now)]
+
+    # The check draws every die again.
+    is_large = isinstance(found.record, Roll) and len(found.record.parts) > MOST_SIDES_ON_THE_REACTOR
+    for event in await turn.in_worker("read", work) if is_large else work():
+        turn.show(event)
 
 
 def _check_may_reveal(turn: Turn, found: Found) -> None:

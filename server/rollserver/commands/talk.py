@@ -74,8 +74,8 @@ def _speak(turn: Turn, how: str, words: str, line: str, actor: Character | None 
     line, words = _unescaped(line), _unescaped(words)
     event = Event("speech", line, how=how, who=(actor or me).name, by=me.name, room=turn.room.name, words=words)
     tell_room(turn, me.id, me.room, event)
-    for prepared in rolls:
-        roll_all(turn, prepared)
+    if rolls:
+        roll_all(turn, *rolls)
 
 
 @command("say <text>", "say Well met!", '"Well met!', aliases=('"',), batched=True)
