@@ -8,7 +8,7 @@ from hmac import compare_digest
 from typing import TypeVar
 
 from rollgrammar import plain
-from rollserver.commands.arguments import reply_page
+from rollserver.commands.arguments import listing
 from rollserver.commands.engine.passwords import check_new_password, unquoted
 from rollserver.commands.engine.presence import (
     end_once_stored,
@@ -249,7 +249,8 @@ def who(turn: Turn) -> None:
         place = f", in {entry['room']}" if "room" in entry else ""
         lines[character.name] = f"Player: {character.name}{role}{place}, idle {spell_span(idle)}"
     heading = f"{counted(len(players), 'player')} online."
-    reply_page(turn, "who", "players", players, lambda entry: lines[str(entry["name"])], heading, heading)
+    text, fields = listing(turn, "players", players, lambda entry: lines[str(entry["name"])], heading, heading)
+    turn.reply("who", text, "heading", **fields)
 
 
 def _give_up_ticket(turn: Turn) -> None:
