@@ -9,6 +9,7 @@ from event_schema import check_events
 from harness import Table
 from live import Server
 
+pytest_plugins = ["scripting_fixtures"]
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -32,7 +32,9 @@ def quote_names(text: str, traits: Iterable[str], characters: Iterable[str]) -> 
     patterns = {name: _spelling(name) for name in traits if name.lower() in typed}
     # A character stands after a space or comma or owns what follows, so one called `Str-2` leaves `str-2` alone.
     patterns |= {
-        name: rf"(?<=[\s,]){_spelling(name)}|{_spelling(name)}(?='s)" for name in characters if name.lower() in typed
+        name: rf"(?<=[\s,]){_spelling(name)}|{_spelling(name)}(?='s)"
+        for name in characters
+        if name.lower().removesuffix(".") in typed
     }
     if not patterns:
         return text
@@ -46,4 +48,5 @@ def quote_names(text: str, traits: Iterable[str], characters: Iterable[str]) -> 
 
 
 def _spelling(name: str) -> str:
-    return r"\s+".join(map(re.escape, name.split()))
+    spelling = r"\s+".join(map(re.escape, name.split()))
+    return f"{spelling}?" if name.endswith(".") else spelling  # at a sentence's end its full stop is already gone

@@ -27,7 +27,7 @@ class Word(Struct, frozen=True):
 Words = tuple[Word, ...]
 
 
-def spell(words: Words) -> str:
+def format_words(words: Words) -> str:
     if len(words) == 1:
         return words[0].text
     return " ".join([word.text for word in words]).replace(" / ", "/")

@@ -10,20 +10,21 @@ from typing import Any
 from rollconfig import Settings, SettingsError, load_settings
 from rollgrammar import SentenceError
 from rollgrammar.syntax import Dice
+from rollserver.errors import Refusal
 from rollserver.ledger.receipts import random_receipt
 from rollserver.ledger.records import Audience, Roll
 from rollserver.ledger.seeds import DerivedDice
 from rollserver.rules.catalog import STRAIGHT, Catalog
 from rollserver.rules.drawing import ThrownDice
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.straight.resolution import StraightTerms
 from rollserver.rules.terms import leaves
-from rollserver.rules.wording import listed
+from rollserver.text.safety import clean
+from rollserver.text.wording import listed
 from rollserver.views.chances import odds_event
-from rollserver.views.disclosure import AT_THE_SHELL, disclose
-from rollserver.views.events import clean
+from rollserver.views.events.base import as_data
 from rollserver.views.rolls import record_event
-from rollserver.world.casting import Bound, Casting
+from rollserver.views.secrecy.disclosure import AT_THE_SHELL, disclose
+from rollserver.world.binding import Bound, RollBinder
 from rollserver.world.entities import Character
 from rollserver.world.world import World
 
@@ -73,14 +74,14 @@ def roll(
     )
     disclosure = disclose(record, AT_THE_SHELL)
     assert disclosure
-    return {key: value for key, value in record_event(disclosure).data.items() if key != "room"}
+    return {key: value for key, value in as_data(record_event(disclosure).event).items() if key != "room"}
 
 
 def odds(
     text: str, system: str | None = None, config: Path | Settings | None = None, width: int = 80
 ) -> dict[str, Any]:
     """Returns the JSON event of the roll's exact chances. Its `text` is a chart that fits `width`."""
-    return odds_event(_bind(text, system, config)[0], width, False).data
+    return as_data(odds_event(_bind(text, system, config)[0], width, False))
 
 
 def _as_drawn(faces: Sequence[int], terms: object) -> Sequence[int]:
@@ -104,18 +105,18 @@ def _bind(text: str, system: str | None, config: Path | Settings | None) -> tupl
         raise Refusal(f"There is no switch /{wrong[0]} here. Use {known}.", "syntax")
     is_straight = (system or "").lower() == STRAIGHT.id
     default = catalog.find(settings.game.system if is_straight or not system else system)
-    casting = Casting(world, _ROLLER, catalog.named(switches, default.id), settings.limits)
+    binder = RollBinder(world, _ROLLER, catalog.named(switches, default.id), settings.limits)
     try:
-        sentence, reason = casting.parse(text[opening.end() :])
+        sentence, reason = binder.parse(text[opening.end() :])
     except SentenceError as error:
         raise Refusal(str(error), "syntax") from None
     if sentence.recipients:
         raise Refusal("There is nobody to send it to outside a game. Leave out the to.", "syntax")
     try:
-        (bound,) = casting.rolls(sentence, switches | {STRAIGHT.id} if is_straight else switches)
+        (bound,) = binder.rolls(sentence, switches | {STRAIGHT.id} if is_straight else switches)
     except Refusal as refusal:
         if "+sheet/set" not in refusal.message:
             raise
-        example = casting.system.examples[-1].removeprefix("+roll")
+        example = binder.system.examples[-1].removeprefix("+roll")
         raise Refusal(f"There are no sheets outside a game. Use numbers, as in: {example.strip()}") from None
     return bound, reason, switches

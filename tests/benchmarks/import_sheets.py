@@ -10,12 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 from live import Server, run
 from rollconfig import load_settings
 from rollserver.rules.catalog import Catalog
-from rollserver.world.sheetfiles import write_cast, write_workbook
+from rollserver.sheetfiles import write_cast, write_workbook
 
 SYSTEM = Catalog.from_settings(load_settings().systems).systems["chronicle"]
 

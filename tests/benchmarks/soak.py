@@ -19,7 +19,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from statistics import median
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from harness import PASSWORD
 from live import Server, run
 

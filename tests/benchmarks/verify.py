@@ -28,7 +28,7 @@ ROLLS = (
 
 def play(folder, records):
     """In a process of its own, since a child's peak memory starts from its parent's."""
-    sys.path.insert(0, str(Path(__file__).parents[1]))
+    sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
     from harness import Table
 
     with closing(Table(Path(folder), "limits.throttle=false")) as table:

@@ -12,11 +12,13 @@ import atheris
 with atheris.instrument_imports(include=["rollgrammar"]):
     from rollgrammar import SentenceError, parse_names, parse_prove, parse_roll, split_reason
 
-from rollserver.views.events import clean
+from rollserver.text.safety import clean
 
 # Tokens are regular expressions, which give the fuzzer no hints. So each byte from 0x80 up stands for a word of the
 # cases or an awkward character, and 0xff starts a closing stretch of raw UTF-8.
-_CASES = [tomllib.loads(path.read_text("utf-8")) for path in sorted(Path(__file__).parents[1].glob("cases/*.toml"))]
+_CASES = [
+    tomllib.loads(path.read_text("utf-8")) for path in sorted(Path(__file__).parents[1].glob("rules/cases/*.toml"))
+]
 _TYPED = [word for file in _CASES for case in file["case"] for line in case["lines"] for word in line.split()[1:]]
 _CHOSEN = """vs against at to and my that is least higher than diff need helped hindered by with adv dis kh kl dh ro
     cs>= d6 2d20 4dF d% 6x 5D +3B 's ’s “ ” – − × ≥ ² ٣ ſ İ K é ́ 99999999999999999999 K7QF2M""".split()  # noqa: SIM905

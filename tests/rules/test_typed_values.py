@@ -2,8 +2,8 @@
 
 import pytest
 
-from rollserver.rules.refusal import Refusal
-from rollserver.world.times import read_interval, read_span
+from rollserver.errors import Refusal
+from rollserver.text.times import read_interval, read_span
 
 HOUR = 3_600_000
 

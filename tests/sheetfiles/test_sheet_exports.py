@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rollserver.world.sheetfiles import write_cast, write_workbook
+from rollserver.sheetfiles import write_cast, write_workbook
 from sheetfile_support import (
     CAST,
     SYSTEMS,

@@ -7,7 +7,7 @@ import click
 
 from rollconfig import SettingsError
 from rollserver.cli import dice, hosting, ledger, scripts, sheets
-from rollserver.rules.refusal import Refusal
+from rollserver.errors import Refusal
 from rollserver.store.folder import StoreError
 
 

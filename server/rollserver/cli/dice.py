@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from rollserver.cli.options import settings_for, settings_options
-from rollserver.rules.refusal import Refusal
+from rollserver.errors import Refusal
 
 # A roll may start with a minus sign.
 _TAKES_ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}

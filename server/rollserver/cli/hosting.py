@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from rollserver.cli.options import PATH, data_option, settings_for, settings_options
-from rollserver.rules.refusal import Refusal
+from rollserver.errors import Refusal
 from rollserver.store import backups
 from rollserver.store.folder import database_in
 

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import click
 
 from rollserver.cli.options import data_option, output_option, settings_for, write_out
-from rollserver.rules.wording import counted
+from rollserver.text.wording import counted
 
 
 @click.command()
@@ -20,10 +20,10 @@ def ledger(data: Path, player: str | None, output: Path | None) -> None:
     from rollserver.rules.catalog import Catalog
     from rollserver.store.archive import search_for
     from rollserver.store.reading import read_game
-    from rollserver.views.disclosure import Viewer
-    from rollserver.views.events import ascii_json
+    from rollserver.text.safety import ascii_json
     from rollserver.views.receipts import view_entry
     from rollserver.views.replays import disclosed
+    from rollserver.views.secrecy.disclosure import Viewer
 
     with read_game(data, Catalog.from_settings(settings_for(None, None, ()).systems)) as (world, archive):
         if player is None:
@@ -46,7 +46,7 @@ def ledger(data: Path, player: str | None, output: Path | None) -> None:
 def verify(file: BinaryIO, holds: tuple[str, ...]) -> None:
     """Check the chain, commitments, dice and verdicts of a ledger or view. Exit 1 names the first bad record."""
     from rollserver.ledger.verification import VerificationError, verify
-    from rollserver.views.events import clean  # the file is a stranger's, and its words go to a terminal
+    from rollserver.text.safety import clean
 
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
     # PowerShell's `>` writes UTF-16.

@@ -10,7 +10,7 @@ from twisted.internet.error import CannotListenError
 
 from rollconfig import SettingsError, load_settings
 from rollconfig.settings import ServerSettings
-from rollserver.commands.door import Door
+from rollserver.engine.server import GameServer
 from rollserver.net.capacity import Capacity, Gate, most_connections, open_file_limit
 from rollserver.net.lines import LineFactory
 from rollserver.net.tcp import DualStackPort
@@ -24,17 +24,17 @@ _BACKLOG = 1024  # the default of 50 stalls a burst of logins
 class Listeners:
     """Opens every port, or raises `SettingsError`. The telnet line comes last in `lines`."""
 
-    def __init__(self, reactor: Any, door: Door, is_web_port_chosen: bool) -> None:
+    def __init__(self, reactor: Any, game_server: GameServer, is_web_port_chosen: bool) -> None:
         self._reactor = reactor
-        self._server = server = door.game.settings.server
-        most = most_connections(door.game.limits.connections, reactor, sys.platform, open_file_limit())
-        self._capacity = Capacity(most, door.game.clock)
+        self._server = server = game_server.game.settings.server
+        most = most_connections(game_server.game.limits.connections, reactor, sys.platform, open_file_limit())
+        self._capacity = Capacity(most, game_server.game.clock)
         self.ports: list[Any] = []
         self.lines: list[str] = []
-        tls, lines = _tls_options(server), LineFactory(door)
+        tls, lines = _tls_options(server), LineFactory(game_server)
         telnet = self._listen("telnet", server.port, "--port", lines)
         if server.web:
-            self.lines.append(f"In a browser: {self._listen_for_browsers(door, tls, is_web_port_chosen)}")
+            self.lines.append(f"In a browser: {self._listen_for_browsers(game_server, tls, is_web_port_chosen)}")
         if tls:
             port = self._port_beside("tls_port", is_chosen=False)
             self.lines.append(f"Over TLS: {self._listen('telnets', port, '--set server.tls_port', lines, tls)}")
@@ -43,8 +43,8 @@ class Listeners:
             log.warning("Passwords travel in the clear on %s. Set server.certificate and server.key.", server.host)
         self.lines.append(f"Ready for players: {telnet}")
 
-    def _listen_for_browsers(self, door: Door, tls: Any, is_chosen: bool) -> str:
-        web, scheme = WebPort(door), "https" if tls else "http"
+    def _listen_for_browsers(self, game_server: GameServer, tls: Any, is_chosen: bool) -> str:
+        web, scheme = WebPort(game_server), "https" if tls else "http"
         try:
             return self._listen(scheme, self._port_beside("web_port", is_chosen), "--web-port", web, tls)
         except PortInUse:

@@ -11,8 +11,8 @@ from twisted.internet.task import Clock
 from twisted.python.failure import Failure
 
 from rollconfig import Settings
-from rollserver.commands.engine.game import Game, Lane
-from rollserver.commands.host import Answer, Order, obey
+from rollserver.commands.host import Answer, Order, run_order
+from rollserver.engine.game import Game, Lane
 from rollserver.net.control import send_order, stop_listening_for_orders
 from rollserver.store.folder import FolderInUse
 
@@ -30,7 +30,7 @@ def _answer(folder: Path, settings: Settings, order: Order) -> Answer:
         return send_order(folder, order)
     stop_listening_for_orders(folder)  # a killed server's port may be anyone's by now
     results: list[Answer | Failure] = []
-    Deferred.fromCoroutine(obey(game, order)).addBoth(results.append)
+    Deferred.fromCoroutine(run_order(game, order)).addBoth(results.append)
     game.store.close()
     if isinstance(results[0], Failure):
         results[0].raiseException()

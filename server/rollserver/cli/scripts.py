@@ -11,10 +11,11 @@ import click
 
 from rollconfig import decode_text
 from rollserver.cli.options import PATH
+from rollserver.cli.script_files import NAME, Line, logs_itself_in, read_script
 from rollserver.client import Client, ClientError, Event, PasswordNeeded, Refused, Reply, connect
-from rollserver.rules.refusal import Refusal
-from rollserver.views.events import ROLL_MARKER, clean
-from rollserver.world.scripts import NAME, Line, logs_itself_in, read_script
+from rollserver.errors import Refusal
+from rollserver.text.safety import clean
+from rollserver.views.messages import ROLL_MARKER
 
 if TYPE_CHECKING:
     from ssl import SSLContext

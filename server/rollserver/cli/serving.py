@@ -18,9 +18,10 @@ from twisted.python.failure import Failure
 
 from rollconfig import Settings
 from rollserver.cli.listening import Listeners
-from rollserver.commands.door import Door
-from rollserver.commands.engine.faults import log_bug
-from rollserver.commands.engine.game import Game, Lane
+from rollserver.commands.table import COMMANDS
+from rollserver.engine.bugs import log_bug
+from rollserver.engine.game import Game, Lane
+from rollserver.engine.server import GameServer
 from rollserver.net.control import listen_for_orders, stop_listening_for_orders
 
 reactor: Any = _reactor
@@ -55,10 +56,10 @@ def run_server(folder: Path, settings: Settings, is_web_port_chosen: bool) -> No
     sys.setswitchinterval(0.0002)  # while a worker runs, the reactor waits this long after each system call
     game = Game(folder, settings, reactor, _start_thread)
     try:
-        door = Door(game)
-        listeners = Listeners(reactor, door, is_web_port_chosen)
+        server = GameServer(game, COMMANDS)
+        listeners = Listeners(reactor, server, is_web_port_chosen)
         listeners.ports.append(listen_for_orders(reactor, game))
-        reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(_stop(door, listeners)))
+        reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(_stop(server, listeners)))
         # Announced once signals are handled, so that whoever reads the last line may stop the server at once.
         reactor.callWhenRunning(_announce, game, listeners)
         gc.freeze()
@@ -76,12 +77,12 @@ def _announce(game: Game, listeners: Listeners) -> None:
     print("\n".join([*others, *[claim] * bool(game.claim_code), telnet]), flush=True)
 
 
-async def _stop(door: Door, listeners: Listeners) -> None:
+async def _stop(server: GameServer, listeners: Listeners) -> None:
     for port in listeners.ports:
         port.stopListening()
-    door.stop_taking_commands()
-    await _until(lambda: door.is_idle, _SECONDS_TO_FINISH)
-    door.end_all("The server is shutting down. Every roll that you were shown is kept.")
+    server.stop_taking_commands()
+    await _until(lambda: server.is_idle, _SECONDS_TO_FINISH)
+    server.end_all("The server is shutting down. Every roll that you were shown is kept.")
     await deferLater(reactor, _POLL_SECONDS)
     await _until(lambda: not reactor.getWriters(), _SECONDS_TO_SEND)
 

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from rollserver.cli.options import PATH, data_option, output_option, settings_for, settings_options, write_out
-from rollserver.rules.refusal import Refusal, past_limit
+from rollserver.errors import Refusal, past_limit
 from rollserver.store.folder import DATABASE, database_in
 
 _LOG_FORMATS = ("text", "markdown", "md", "wiki", "mediawiki", "html", "json")
@@ -30,7 +30,7 @@ def import_sheets(file: Path | None, data: Path, system: str | None, dry_run: bo
     from rollserver.cli.orders import give_order
     from rollserver.commands.host import ImportSheets, UndoImport
     from rollserver.rules.catalog import Catalog
-    from rollserver.world.sheetfiles import ImportOptions
+    from rollserver.sheetfiles import ImportOptions
 
     settings = settings_for(data, options["config"], options["overrides"])
     if undo:
@@ -66,9 +66,9 @@ def import_sheets(file: Path | None, data: Path, system: str | None, dry_run: bo
 def export(data: Path, system: str, form: str, output: Path | None, config: Path | None, overrides: list[str]) -> None:
     """Write one system's sheets to a file or to standard output."""
     from rollserver.rules.catalog import Catalog
+    from rollserver.sheetfiles import write_cast, write_workbook
+    from rollserver.sheetfiles.planning import sheets_to_export
     from rollserver.store.reading import read_game
-    from rollserver.world.importing import sheets_to_export
-    from rollserver.world.sheetfiles import write_cast, write_workbook
 
     if form == "xlsx" and output is None and sys.stdout.isatty():
         raise click.UsageError("A workbook is not text. Send it to a file, as in: --output cast.xlsx")

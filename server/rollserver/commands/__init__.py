@@ -1,1 +1,1 @@
-"""One module for each family of commands. A handler's docstring is its help, and `help` lists the families."""
+"""One module for each family of commands, which `table` lists. A handler's docstring is its help."""

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterable, Sized
 from typing import TypeVar
 
-from rollserver.commands.engine.turn import Turn
+from rollserver.engine.context import CommandContext
+from rollserver.errors import Refusal, past_limit
 from rollserver.rules.model import Facts
-from rollserver.rules.refusal import Refusal, past_limit
 from rollserver.world.names import tidy_title
 
 T = TypeVar("T")
@@ -24,17 +24,17 @@ def take_page(text: str) -> tuple[str, int]:
     return (text[: len(text) - len(found[0])], max(int(found[1]), 1)) if found else (text, 1)
 
 
-def next_page(turn: Turn, page: int) -> str:
+def next_page(context: CommandContext, page: int) -> str:
     """What to type for the page after this one."""
-    switches = "".join(f"/{switch}" for switch in sorted(turn.switches))
+    switches = "".join(f"/{switch}" for switch in sorted(context.switches))
     return " ".join(
-        filter(None, [f"For more type: {turn.name}{switches}", take_page(turn.text)[0], f"page {page + 1}"])
+        filter(None, [f"For more type: {context.name}{switches}", take_page(context.text)[0], f"page {page + 1}"])
     )
 
 
-def page_bytes(turn: Turn) -> int:
+def page_bytes(context: CommandContext) -> int:
     """What a page may weigh as JSON: so little that several in a row do not pass for a client that has stalled."""
-    return turn.game.limits.output_bytes // 8
+    return context.game.limits.output_bytes // 8
 
 
 def json_weight(value: object) -> int:
@@ -61,7 +61,7 @@ def cut_page(
 
 
 def listing(
-    turn: Turn,
+    context: CommandContext,
     key: str,
     entries: Iterable[T],
     line: Callable[[T], str],
@@ -72,12 +72,12 @@ def listing(
     """The text and fields of the page that a closing `page N` asks for: its entries under `key`, and a `line` for each
     under the heading. Entries after that page are not read, so pass a generator."""
     rows = ((entry, line(entry)) for entry in entries)
-    found, has_more = cut_page(rows, take_page(turn.text)[1], page_bytes(turn), json_weight, most)
-    return _page_of_rows(turn, key, found, has_more, heading, otherwise)
+    found, has_more = cut_page(rows, take_page(context.text)[1], page_bytes(context), json_weight, most)
+    return _page_of_rows(context, key, found, has_more, heading, otherwise)
 
 
 def estimated_listing(
-    turn: Turn,
+    context: CommandContext,
     key: str,
     items: Iterable[T],
     texts: Callable[[T], list[str]],
@@ -93,17 +93,19 @@ def estimated_listing(
     def weigh(item: T) -> int:
         return _ENTRY_BYTES + 2 * json_weight(", ".join(texts(item)))  # once as a field, and once in the line
 
-    found, has_more = cut_page(items, take_page(turn.text)[1], page_bytes(turn), weigh, most)
-    return _page_of_rows(turn, key, [(entry, line(entry)) for entry in map(facts, found)], has_more, heading, otherwise)
+    found, has_more = cut_page(items, take_page(context.text)[1], page_bytes(context), weigh, most)
+    return _page_of_rows(
+        context, key, [(entry, line(entry)) for entry in map(facts, found)], has_more, heading, otherwise
+    )
 
 
 def _page_of_rows(
-    turn: Turn, key: str, rows: list[tuple[T, str]], has_more: bool, heading: str, otherwise: str
+    context: CommandContext, key: str, rows: list[tuple[T, str]], has_more: bool, heading: str, otherwise: str
 ) -> tuple[str, Facts]:
-    page = take_page(turn.text)[1]
+    page = take_page(context.text)[1]
     lines = [text for _, text in rows]
     if has_more:
-        lines.append(next_page(turn, page))
+        lines.append(next_page(context, page))
     text = lines_or(heading, lines, otherwise if page == 1 else f"There is no page {page}.")
     return text, {key: [entry for entry, _ in rows], "page": page, "more": has_more}
 
@@ -120,17 +122,17 @@ def short_note(text: str, what: str) -> str:
     return text
 
 
-def read_title(turn: Turn, typed: str, what: str, also: str = "") -> str:
+def read_title(context: CommandContext, typed: str, what: str, also: str = "") -> str:
     """One that is far too long is refused before it is normalized, which is slow for a heap of accents."""
-    limits = turn.game.limits
+    limits = context.game.limits
     if len(typed) > LONGEST_NOTE + limits.name_longest:
         raise past_limit(f"That {what} name has too many characters", "name_longest", limits.name_longest)
     return tidy_title(typed, what, limits, also)
 
 
-def check_room_for(turn: Turn, held: Sized, setting: str, what: str) -> None:
+def check_capacity(context: CommandContext, held: Sized, setting: str, what: str) -> None:
     """Refuses one more of something that a player has their limit of."""
-    most = getattr(turn.game.limits, setting)
+    most = getattr(context.game.limits, setting)
     if len(held) >= most:
         raise past_limit(f"You have too many {what}", setting, most)
 

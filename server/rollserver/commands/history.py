@@ -4,36 +4,41 @@ from functools import partial
 from itertools import islice
 
 from rollserver.commands.arguments import PAGE_LENGTH, cut_page, next_page, page_bytes, take_page, whole_number
-from rollserver.commands.engine.presence import replayer_for, whatever_the_disk_does
-from rollserver.commands.engine.table import command
-from rollserver.commands.engine.turn import Turn
 from rollserver.commands.searches import read_search
 from rollserver.commands.searches import seen as _seen
+from rollserver.engine.command import command
+from rollserver.engine.context import CommandContext
+from rollserver.engine.presence import replayer_for
+from rollserver.errors import Refusal
 from rollserver.ledger.chain import canonical
 from rollserver.ledger.export import view_lines
 from rollserver.rules.model import Facts
-from rollserver.rules.refusal import Refusal
-from rollserver.rules.wording import counted
 from rollserver.store.archive import Archive, Search, search_for
+from rollserver.text.safety import ascii_json
+from rollserver.text.times import format_moment
+from rollserver.text.wording import counted
 from rollserver.views.abridging import within
-from rollserver.views.disclosure import Viewer
-from rollserver.views.events import Event, ascii_json
+from rollserver.views.events.base import Event, as_data, untyped
 from rollserver.views.luck import MOST_ROLLS, luck_event
+from rollserver.views.messages import Message
 from rollserver.views.receipts import view_entry
 from rollserver.views.replays import take_within
 from rollserver.views.rolls import record_event
+from rollserver.views.secrecy.disclosure import Viewer
 from rollserver.world.stretches import Stretches, before
-from rollserver.world.times import spell_moment
 
 _LEDGER_PAGE = 100
 
 
 def _page_of_rolls(
     search: Search, viewer: Viewer, page: int, most_bytes: int, archive: Archive
-) -> tuple[list[Event], bool]:
+) -> tuple[list[Message], bool]:
     events = (within(record_event(each), most_bytes) for each in _seen(archive, search, viewer))
     found, has_more = cut_page(events, page, most_bytes, lambda event: len(event.json()), PAGE_LENGTH)
-    replays = [event.as_replay(f"{spell_moment(event.data['time'])}, in {event.data['room']}: ") for event in found]
+    replays = [
+        event.as_replay(f"{format_moment(as_data(event.event)['time'])}, in {as_data(event.event)['room']}: ")
+        for event in found
+    ]
     return replays, has_more
 
 
@@ -42,41 +47,46 @@ def _page_of_rolls(
     "+rolls",
     "+rolls Nim strength",
     "+rolls Nim since 2 hours in Lobby private",
+    scope="read",
 )
-async def rolls(turn: Turn) -> None:
+async def rolls(context: CommandContext) -> None:
     """Lists the rolls and proofs that you were shown, newest first. A monitor gets every one. The whole name of an NPC
     works even after it is gone. Words after the name, or after a closing #, are looked for in traits and reasons. A
     time is a span back from now, such as 90m, or a UTC date such as 2026-12-24 18:00. A kind is public, private,
     secret, blind, rolls, proofs or calls. A roll too long for a page is abridged, and +verify gives it whole."""
-    text, page = take_page(turn.text)
-    search, name = await read_search(turn, text, ("roll", "proof"))
-    found, has_more = await turn.from_archive(partial(_page_of_rolls, search, turn.viewer, page, page_bytes(turn)))
+    text, page = take_page(context.text)
+    search, name = await read_search(context, text, ("roll", "proof"))
+    found, has_more = await context.from_archive(
+        partial(_page_of_rolls, search, context.viewer, page, page_bytes(context))
+    )
     for event in found:
-        turn.show(event)
+        context.reply(event)
     whose = f" of {name}" if name else ""
     about = f" with '{search.about[0]}' in the trait or reason" if search.about else ""
     summary = f"{counted(len(found), 'record')}{whose}{about}, newest first." if found else f"None found{about}."
     if has_more:
-        summary += f" {next_page(turn, page)}"
-    turn.reply("rolls", summary, "quiet", count=len(found), page=page, more=has_more)
+        summary += f" {next_page(context, page)}"
+    context.reply(untyped("rolls", summary, "quiet", count=len(found), page=page, more=has_more))
 
 
-@command("+luck [<name>] [<trait or reason>] [since <time>] [in <room>]", "+luck", "+luck Nim since 1 week")
-async def luck(turn: Turn) -> None:
+@command(
+    "+luck [<name>] [<trait or reason>] [since <time>] [in <room>]", "+luck", "+luck Nim since 1 week", scope="read"
+)
+async def luck(context: CommandContext) -> None:
     """Sets results against their exact expectation, from the latest rolls that you may see: yours, or those of the one
     named, or with +luck all, everyone's. Revealed rolls are left out, since they were picked after the fact."""
-    is_all = turn.text.lower().split()[:1] == ["all"]
-    search, name = await read_search(turn, turn.text[3:].strip() if is_all else turn.text, ("roll",))
+    is_all = context.text.lower().split()[:1] == ["all"]
+    search, name = await read_search(context, context.text[3:].strip() if is_all else context.text, ("roll",))
     if search.kinds != ("roll",):
-        raise turn.misused("Only rolls have luck.")
+        raise context.misused("Only rolls have luck.")
     if not is_all and not name:
-        search, name = search._replace(character=turn.me.id), turn.me.name
-    viewer = turn.viewer
+        search, name = search._replace(character=context.me.id), context.me.name
+    viewer = context.viewer
 
     def work(archive: Archive) -> Event:
         return luck_event(name, islice(_seen(archive, search, viewer), MOST_ROLLS))
 
-    turn.show(await turn.from_archive(work, "compute"))
+    context.reply(await context.from_archive(work, "compute"))
 
 
 def _escaped(line: bytes) -> str:
@@ -89,15 +99,15 @@ def _weigh_entry(entry: Facts) -> int:
     return len(line) + line.count(" ") * len("u0020")
 
 
-@command("+ledger [page <n>]", "+ledger")
-async def ledger(turn: Turn) -> None:
+@command("+ledger [page <n>]", "+ledger", scope="read")
+async def ledger(context: CommandContext) -> None:
     """Gives your own view of the ledger, oldest first, as lines of JSON. Save them from your client, and check them on
     any machine with: rollserver verify <file>"""
-    rest, page = take_page(turn.text)
+    rest, page = take_page(context.text)
     if rest:
-        raise turn.misused()
+        raise context.misused()
     # A JSON client gets each line twice over, and escaped.
-    viewer, name, most_bytes = turn.viewer, turn.me.name, turn.game.limits.output_bytes // 8
+    viewer, name, most_bytes = context.viewer, context.me.name, context.game.limits.output_bytes // 8
 
     def work(archive: Archive) -> tuple[list[str], bool]:
         seen = _seen(archive, search_for(viewer)._replace(oldest_first=True), viewer)
@@ -106,61 +116,65 @@ async def ledger(turn: Turn) -> None:
             raise Refusal(f"Your view of the ledger has no page {page}.", "not_found")
         return [_escaped(line) for line in view_lines(name, entries, page)], has_more
 
-    lines, has_more = await turn.from_archive(work)
-    turn.reply("ledger", "\n".join(lines + [next_page(turn, page)] * has_more), lines=lines, page=page, more=has_more)
+    lines, has_more = await context.from_archive(work)
+    context.reply(
+        untyped(
+            "ledger", "\n".join(lines + [next_page(context, page)] * has_more), lines=lines, page=page, more=has_more
+        )
+    )
 
 
-async def _replay(turn: Turn, searches: list[Search], most: int) -> tuple[list[Event], bool]:
-    replayer, most_bytes, witness = replayer_for(turn), turn.game.limits.output_bytes, turn.me.id
+async def _replay(context: CommandContext, searches: list[Search], most: int) -> tuple[list[Message], bool]:
+    replayer, most_bytes, witness = replayer_for(context), context.game.limits.output_bytes, context.me.id
 
-    def work(archive: Archive) -> tuple[list[Event], bool]:
+    def work(archive: Archive) -> tuple[list[Message], bool]:
         rows = (row for search in searches for row in archive.search(search._replace(witness=witness)))
         return take_within(replayer.events(rows, archive), most, most_bytes)
 
-    return await turn.from_archive(work)
+    return await context.from_archive(work)
 
 
-def _mark_read(turn: Turn, unread: Stretches) -> None:
-    if not turn.session.token:  # a bot's reading is not its owner's
-        whatever_the_disk_does(turn)
-        turn.world.characters.update(turn.me, unread=unread)
+def _mark_read(context: CommandContext, unread: Stretches) -> None:
+    if not context.session.token:  # a bot's reading is not its owner's
+        context.transaction.store_later_on_loss()
+        context.world.characters.update(context.me, unread=unread)
 
 
-@command("+recap [<n>]", "+recap", "+recap 50")
-async def recap(turn: Turn) -> None:
+@command("+recap [<n>]", "+recap", "+recap 50", scope="read")
+async def recap(context: CommandContext) -> None:
     """Replays what you missed while you were away: what your room saw, and what was sent to you. It stays unread until
     you have replayed it. With a number, or if you have not been away, it replays the latest things that you were
     shown."""
-    visit, most = turn.game.registry.online.get(turn.me.id), turn.game.limits.recap_lines
-    missed = visit.missed if visit and not turn.text else ()
+    visit, most = context.game.registry.online.get(context.me.id), context.game.limits.recap_lines
+    missed = visit.missed if visit and not context.text else ()
     searches = [Search(after=after, before=last + 1) for after, last in reversed(missed)]
     if not missed:
-        most = whole_number(turn.text or str(min(PAGE_LENGTH, most)), "The length of a recap", 1, most)
-    events, has_more = await _replay(turn, searches or [Search()], most)
+        most = whole_number(context.text or str(min(PAGE_LENGTH, most)), "The length of a recap", 1, most)
+    events, has_more = await _replay(context, searches or [Search()], most)
     for event in reversed(events):
-        turn.show(event)
-    oldest_shown = turn.game.cursors.read(events[-1].data["cursor"]) if has_more else 0
-    _mark_read(turn, before(turn.me.unread, oldest_shown))
+        context.reply(event)
+    oldest_shown = context.game.cursors.read(str(events[-1].event.cursor)) if has_more else 0
+    _mark_read(context, before(context.me.unread, oldest_shown))
     if not missed:
         text = f"Those are the latest {len(events)}." if events else "There is nothing to replay."
     elif has_more:
         text = "That is the end of what you missed. +recap again gives what came before it."
-        if visit and not turn.session.token:
+        if visit and not context.session.token:
             visit.missed = before(missed, oldest_shown)
     else:
         text = "That is what you missed." if events else "You missed nothing."
-    turn.reply("recap", f"{text} +recap <n> goes further back.", "quiet", count=len(events), more=has_more)
+    context.reply(untyped("recap", f"{text} +recap <n> goes further back.", "quiet", count=len(events), more=has_more))
 
 
-@command("+resume <cursor>", "+resume CURSOR")
-async def resume(turn: Turn) -> None:
+@command("+resume <cursor>", "+resume CURSOR", scope="any")
+async def resume(context: CommandContext) -> None:
     """For programs that reconnect: replays, oldest first, what you were owed between the event with that cursor and
     this login. If the closing event says more, ask again with its cursor."""
-    cursors, cursor = turn.game.cursors, turn.required()
-    search = Search(after=cursors.read(cursor), before=turn.session.joined_at + 1, oldest_first=True)
-    events, has_more = await _replay(turn, [search], turn.game.limits.recap_lines)
+    cursors, cursor = context.game.cursors, context.required()
+    search = Search(after=cursors.read(cursor), before=context.session.joined_at + 1, oldest_first=True)
+    events, has_more = await _replay(context, [search], context.game.limits.recap_lines)
     for event in events:
-        turn.show(event)
-    cursor = events[-1].data["cursor"] if events else cursor
+        context.reply(event)
+    cursor = str(events[-1].event.cursor) if events else cursor
     text = f"Replayed {len(events)}." + f" For more type: +resume {cursor}" * has_more
-    turn.reply("resumed", text, "quiet", count=len(events), more=has_more, next=cursor)
+    context.reply(untyped("resumed", text, "quiet", count=len(events), more=has_more, next=cursor))

@@ -5,13 +5,13 @@ from functools import partial
 from msgspec import Struct
 
 from rollserver.commands.accounts import set_password
-from rollserver.commands.engine.game import Game
-from rollserver.commands.engine.importing import File, apply_import, apply_undo, prepare_import, prepare_undo
-from rollserver.commands.engine.passwords import check_new_password
-from rollserver.commands.engine.work import Work, carry_out
-from rollserver.rules.refusal import Refusal
-from rollserver.views.events import clean
-from rollserver.world.sheetfiles import ImportOptions
+from rollserver.engine.game import Game
+from rollserver.engine.importing import File, apply_import, apply_undo, prepare_import, prepare_undo
+from rollserver.engine.passwords import check_new_password
+from rollserver.engine.transaction import Transaction, run_transaction
+from rollserver.errors import Refusal
+from rollserver.sheetfiles import ImportOptions
+from rollserver.text.safety import clean
 
 HOST = "the host"
 
@@ -41,7 +41,7 @@ class Answer(Struct):
     text: str
 
 
-async def obey(game: Game, order: Order) -> Answer:
+async def run_order(game: Game, order: Order) -> Answer:
     try:
         if isinstance(order, ImportSheets):
             return await _import_sheets(game, order)
@@ -56,24 +56,24 @@ async def _import_sheets(game: Game, order: ImportSheets) -> Answer:
     file = File(order.data, game.world.catalog.find(order.system), order.options, HOST)
     prepared = await prepare_import(game, partial(game.workers, "compute"), file, order.dry_run, is_in_game=False)
 
-    def apply(work: Work) -> None:
-        apply_import(work, prepared)
+    def apply(transaction: Transaction) -> None:
+        apply_import(transaction, prepared)
         action = f"imported {clean(order.file_name)} into {file.system.id}: {prepared.summary}"
-        game.store.add_audit(work.now, HOST, action)
+        game.store.add_audit(transaction.now, HOST, action)
 
     if not (prepared.problems or order.dry_run):
-        carry_out(game, apply)
+        run_transaction(game, apply)
     return Answer(not prepared.problems, prepared.report.text)
 
 
 async def _undo_import(game: Game) -> Answer:
     prepared = await prepare_undo(game, partial(game.workers, "compute"), HOST)
 
-    def undo(work: Work) -> None:
-        apply_undo(work, prepared)
-        game.store.add_audit(work.now, HOST, "undid the latest import")
+    def undo(transaction: Transaction) -> None:
+        apply_undo(transaction, prepared)
+        game.store.add_audit(transaction.now, HOST, "undid the latest import")
 
-    carry_out(game, undo)
+    run_transaction(game, undo)
     return Answer(True, prepared.report.text)
 
 
@@ -82,9 +82,9 @@ async def _reset_password(game: Game, order: ResetPassword) -> Answer:
     check_new_password(password, game.limits)
     hashed = await game.workers("hash", partial(game.passwords.hash, password))
 
-    def reset(work: Work) -> None:
-        set_password(work, player, hashed)
-        game.store.add_audit(work.now, HOST, f"reset the password of {player.name}")
+    def reset(transaction: Transaction) -> None:
+        set_password(transaction, player, hashed)
+        game.store.add_audit(transaction.now, HOST, f"reset the password of {player.name}")
 
-    carry_out(game, reset)
+    run_transaction(game, reset)
     return Answer(True, f"The password of {player.name} is changed.")

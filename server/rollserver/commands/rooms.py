@@ -2,17 +2,17 @@
 
 from functools import lru_cache
 
-from rollserver.commands import permissions
-from rollserver.commands.arguments import check_room_for, listing, read_title, short_note
-from rollserver.commands.engine.announcing import check_room_to_wait, tell_players, tell_room
-from rollserver.commands.engine.presence import move
-from rollserver.commands.engine.table import SYSTEM, command
-from rollserver.commands.engine.turn import Turn
+from rollserver.commands.arguments import check_capacity, listing, read_title, short_note
+from rollserver.engine import permissions
+from rollserver.engine.announcing import check_inbox_capacity, tell_players, tell_room
+from rollserver.engine.command import SYSTEM, command
+from rollserver.engine.context import CommandContext
+from rollserver.engine.presence import move
+from rollserver.errors import Refusal
 from rollserver.rules.model import Facts
-from rollserver.rules.refusal import Refusal
-from rollserver.rules.vocabulary import fold
-from rollserver.rules.wording import listed
-from rollserver.views.events import Event
+from rollserver.text.vocabulary import fold
+from rollserver.text.wording import listed
+from rollserver.views.events.base import untyped
 from rollserver.views.rooms import room_event, room_line
 from rollserver.world.entities import Room
 from rollserver.world.names import likenesses
@@ -21,37 +21,37 @@ from rollserver.world.names import likenesses
 _likenesses = lru_cache(maxsize=2048)(likenesses)
 
 
-def _tell_of_change(turn: Turn, room: Room, what: str) -> None:
+def _tell_of_change(context: CommandContext, room: Room, what: str) -> None:
     fields = {"name": room.name, "system": room.system, "description": room.description, "locked": room.locked}
-    event = Event("room_changed", f"{turn.me.name} {what}", "notice", by=turn.me.name, **fields)
-    tell_room(turn, turn.me.id, room.id, event)
+    event = untyped("room_changed", f"{context.me.name} {what}", "notice", by=context.me.name, **fields)
+    tell_room(context.transaction, context.me.id, room.id, event)
 
 
-def _check_not_lobby(turn: Turn) -> None:
-    if turn.room.id == turn.world.charter.lobby:
+def _check_not_lobby(context: CommandContext) -> None:
+    if context.room.id == context.world.meta.lobby:
         raise Refusal("That cannot be done to the lobby, where everyone starts.")
 
 
-def _show_room(turn: Turn) -> None:
-    turn.show(room_event(turn.world, turn.me, turn.game.registry.online))
+def _show_room(context: CommandContext) -> None:
+    context.reply(room_event(context.world, context.me, context.game.registry.online))
 
 
-@command("look [<name>]", "look", "look Nim", aliases=("l",))
-def look(turn: Turn) -> None:
+@command("look [<name>]", "look", "look Nim", scope="read", aliases=("l",))
+def look(context: CommandContext) -> None:
     """Shows your room: its rule system, who is here, and its scene. With a name, says what that character is."""
-    if fold(turn.text) in ("", "here", "around", "room", fold(turn.room.name)):
-        _show_room(turn)
+    if fold(context.text) in ("", "here", "around", "room", fold(context.room.name)):
+        _show_room(context)
         return
-    character = turn.characters.one(turn.text.removeprefix("at "))
+    character = context.characters.one(context.text.removeprefix("at "))
     what = {"npc": "an NPC", "owner": "the game's owner"}.get(character.role, f"a {character.role}")
-    sheet = f" For the sheet, type: +sheet {character.name}" * turn.world.controls(turn.me, character)
-    turn.reply("character", f"{character.name} is {what}.{sheet}", name=character.name, role=character.role)
+    sheet = f" For the sheet, type: +sheet {character.name}" * context.world.controls(context.me, character)
+    context.reply(untyped("character", f"{character.name} is {what}.{sheet}", name=character.name, role=character.role))
 
 
-@command("+rooms [page <n>]", "+rooms", aliases=("+where", "+room/list"))
-def rooms(turn: Turn) -> None:
+@command("+rooms [page <n>]", "+rooms", scope="any", aliases=("+where", "+room/list"))
+def rooms(context: CommandContext) -> None:
     """Lists the rooms."""
-    world, online, viewer = turn.world, turn.game.registry.online, turn.viewer
+    world, online, viewer = context.world, context.game.registry.online, context.viewer
 
     def facts(room: Room) -> Facts:
         count = len(online.keys() & world.players_in[room.id])
@@ -59,134 +59,144 @@ def rooms(turn: Turn) -> None:
 
     entries = (facts(room) for room in world.rooms if viewer.may_hear(room.id))
     advice = "Go to one with +join <room>, or make one with +room/new <name>."
-    text, fields = listing(turn, "rooms", entries, room_line, advice, advice)
-    turn.reply("rooms", text, **fields)
+    text, fields = listing(context, "rooms", entries, room_line, advice, advice)
+    context.reply(untyped("rooms", text, **fields))
 
 
 @command(
     "+room/new[/<system>] <name>",
     "+room/new The Docks",
     "+room/new/pool Poets' Corner",
+    scope="rooms",
+    speaks=True,
     aliases=("+room/create", "@dig"),
     switches=(SYSTEM,),
 )
-def new_room(turn: Turn) -> None:
+def new_room(context: CommandContext) -> None:
     """Makes a room and takes you there. As its maker you can describe it, lock it and choose its rule system."""
-    world, me = turn.world, turn.me
-    name = read_title(turn, turn.required(), "room")
-    if turn.session.rooms is not None:
+    world, me = context.world, context.me
+    name = read_title(context, context.required(), "room")
+    if context.session.rooms is not None:
         raise Refusal("A token that is confined to some rooms cannot make another.", "forbidden")
     wanted = likenesses(name)
     if other := next((room for room in world.rooms if wanted & _likenesses(room.name)), None):
         raise Refusal(f"There is a room {other.name} already. Go there with: +join {other.name}")
     if not me.is_monitor:
-        check_room_for(turn, [room for room in world.rooms if room.maker == me.id], "rooms_per_player", "rooms")
-    system = world.catalog.named(turn.switches, turn.game.settings.game.system)
-    move(turn, me, world.rooms.put(Room(world.new_id(), name, system.id, maker=me.id)))
+        check_capacity(context, [room for room in world.rooms if room.maker == me.id], "rooms_per_player", "rooms")
+    system = world.catalog.named(context.switches, context.game.settings.game.system)
+    move(context.transaction, me, world.rooms.put(Room(world.new_id(), name, system.id, maker=me.id)))
 
 
-@command("+join <room>", "+join Sample Pool Bar", aliases=("go", "+room/join", "@tel"))
-def join(turn: Turn) -> None:
+@command("+join <room>", "+join Sample Pool Bar", scope="rooms", audited=False, aliases=("go", "+room/join", "@tel"))
+def join(context: CommandContext) -> None:
     """Takes you to a room. The start of its name is enough."""
-    if not turn.text:
-        raise turn.misused("+rooms lists them.")
-    room, me = turn.world.room_named(turn.text), turn.me
-    if not turn.viewer.may_hear(room.id):
+    if not context.text:
+        raise context.misused("+rooms lists them.")
+    room, me = context.world.room_named(context.text), context.me
+    if not context.viewer.may_hear(room.id):
         raise Refusal(f"This token does not work in {room.name}.", "forbidden")
     if room.id == me.room:
-        _show_room(turn)
+        _show_room(context)
     elif room.locked and not (me.is_monitor or me.id == room.maker or me.id in room.guests):
         raise Refusal(f"{room.name} is locked. Ask its maker or a monitor for an invitation.", "forbidden")
     else:
-        move(turn, me, room)
+        move(context.transaction, me, room)
 
 
-@command("+system [<id>]", "+system", "+system pool", switches=(SYSTEM,))
-def system(turn: Turn) -> None:
+@command("+system [<id>]", "+system", "+system pool", scope="read", audited=True, switches=(SYSTEM,))
+def system(context: CommandContext) -> None:
     """Shows the rules in force here, house rules included. With an id, a monitor or the room's maker changes the
     room's system."""
-    systems = turn.world.catalog.systems
-    if turn.text:
-        permissions.require(turn, "keeper", "+system <id>")
-        permissions.require_scope(turn, "rooms", "+system <id>")
-        chosen = turn.world.catalog.find(turn.text)
-        room = turn.world.rooms.update(turn.room, system=chosen.id)
-        _tell_of_change(turn, room, f"sets this room to play {chosen.id}: {chosen.summary}. See: help {chosen.id}")
+    systems = context.world.catalog.systems
+    if context.text:
+        permissions.require(context, "keeper", "+system <id>")
+        permissions.require_scope(context, "rooms", "+system <id>")
+        chosen = context.world.catalog.find(context.text)
+        room = context.world.rooms.update(context.room, system=chosen.id)
+        _tell_of_change(context, room, f"sets this room to play {chosen.id}: {chosen.summary}. See: help {chosen.id}")
         return
-    shown = turn.system
+    shown = context.system
     house_rules = shown.house_rules()
     lines = [f"System: {shown.id} ({shown.summary}). See: help {shown.id}"]
     lines += [f"House rule: {name} = {str(value).lower()}" for name, value in house_rules.items()]
-    lines.append(f"This room plays {turn.room.system}. The systems are {listed(systems)}.")
+    lines.append(f"This room plays {context.room.system}. The systems are {listed(systems)}.")
     fields = {"id": shown.id, "summary": shown.summary, "house_rules": house_rules, "systems": list(systems)}
-    turn.reply("system", "\n".join(lines), "heading", **fields)
+    context.reply(untyped("system", "\n".join(lines), "heading", **fields))
 
 
-@command("+room/describe [<text>]", "+room/describe Tarred ropes and gulls.")
-def describe(turn: Turn) -> None:
+@command("+room/describe [<text>]", "+room/describe Tarred ropes and gulls.", need="keeper", scope="rooms", speaks=True)
+def describe(context: CommandContext) -> None:
     """Sets what look shows of this room. With no text, clears it."""
-    room = turn.world.rooms.update(turn.room, description=short_note(turn.text, "A description"))
-    _tell_of_change(turn, room, "changes the room's description.")
+    room = context.world.rooms.update(context.room, description=short_note(context.text, "A description"))
+    _tell_of_change(context, room, "changes the room's description.")
 
 
-@command("+room/lock", "+room/lock")
-def lock(turn: Turn) -> None:
+@command("+room/lock", "+room/lock", need="keeper", scope="rooms")
+def lock(context: CommandContext) -> None:
     """Keeps out all but monitors, those here now, and those you invite."""
-    _check_not_lobby(turn)
-    guests = frozenset(turn.world.players_in[turn.room.id]) | turn.room.guests
-    _tell_of_change(turn, turn.world.rooms.update(turn.room, locked=True, guests=guests), "locks the room.")
+    _check_not_lobby(context)
+    guests = frozenset(context.world.players_in[context.room.id]) | context.room.guests
+    _tell_of_change(context, context.world.rooms.update(context.room, locked=True, guests=guests), "locks the room.")
 
 
-@command("+room/unlock", "+room/unlock")
-def unlock(turn: Turn) -> None:
+@command("+room/unlock", "+room/unlock", need="keeper", scope="rooms")
+def unlock(context: CommandContext) -> None:
     """Lets anyone in again, and forgets the guest list."""
-    _tell_of_change(turn, turn.world.rooms.update(turn.room, locked=False, guests=frozenset()), "unlocks the room.")
+    _tell_of_change(
+        context, context.world.rooms.update(context.room, locked=False, guests=frozenset()), "unlocks the room."
+    )
 
 
-@command("+room/invite <names>", "+room/invite Nim")
-def invite(turn: Turn) -> None:
+@command("+room/invite <names>", "+room/invite Nim", need="keeper", scope="rooms", speaks=True)
+def invite(context: CommandContext) -> None:
     """Tells players of this room, and lets them in even when it is locked."""
-    me, room = turn.me, turn.room
-    guests = turn.players.typed_list(turn.text, turn.game.limits.recipients).characters
-    check_room_to_wait(turn, me, guests)
+    me, room = context.me, context.room
+    guests = context.players.typed_list(context.text, context.game.limits.recipients).characters
+    check_inbox_capacity(context.transaction, me, guests)
     ids, names = [each.id for each in guests], [each.name for each in guests]
-    turn.world.rooms.update(room, guests=room.guests.union(ids))
+    context.world.rooms.update(room, guests=room.guests.union(ids))
     text = f"{me.name} invites {listed(names)} to {room.name}. To go there, type: +join {room.name}"
-    tell_players(turn, me.id, room.id, [me.id, *ids], Event("invited", text, by=me.name, to=names, room=room.name))
+    tell_players(
+        context.transaction,
+        me.id,
+        room.id,
+        [me.id, *ids],
+        untyped("invited", text, by=me.name, to=names, room=room.name),
+    )
 
 
-@command("+room/eject <name>", "+room/eject Nim")
-def eject(turn: Turn) -> None:
+@command("+room/eject <name>", "+room/eject Nim", need="keeper", scope="rooms")
+def eject(context: CommandContext) -> None:
     """Sends a player to the lobby and takes them off the guest list. Lock the room to keep them out."""
-    _check_not_lobby(turn)
-    world, player = turn.world, turn.players.one(turn.required())
+    _check_not_lobby(context)
+    world, player = context.world, context.players.one(context.required())
     if player.is_monitor:
         raise Refusal("A monitor cannot be sent out.", "forbidden")
-    if player.room != turn.room.id and player.id not in turn.room.guests:
+    if player.room != context.room.id and player.id not in context.room.guests:
         raise Refusal(f"{player.name} is neither here nor a guest.", "not_found")
-    room = world.rooms.update(turn.room, guests=turn.room.guests - {player.id})
-    _tell_of_change(turn, room, f"sends {player.name} out.")
+    room = world.rooms.update(context.room, guests=context.room.guests - {player.id})
+    _tell_of_change(context, room, f"sends {player.name} out.")
     if player.room == room.id:
-        move(turn, player, world.rooms[world.charter.lobby])
+        move(context.transaction, player, world.rooms[world.meta.lobby])
 
 
-@command("+room/remove <this room's name>", "+room/remove Green Room")
-def remove(turn: Turn) -> None:
+@command("+room/remove <this room's name>", "+room/remove Green Room", need="keeper", scope="rooms")
+def remove(context: CommandContext) -> None:
     """Removes the room that you are in, and sends everyone in it to the lobby. Its rolls and logs are kept."""
-    _check_not_lobby(turn)
-    if turn.world.room_named(turn.required()).id != turn.room.id:
+    _check_not_lobby(context)
+    if context.world.room_named(context.required()).id != context.room.id:
         raise Refusal("Go to that room first. Only the room that you are in can be removed.")
-    remove_room(turn, turn.room)
+    remove_room(context, context.room)
 
 
-def remove_room(turn: Turn, room: Room) -> None:
-    world = turn.world
+def remove_room(context: CommandContext, room: Room) -> None:
+    world = context.world
     if world.scene_in(room.id):
         raise Refusal(f"A scene is running in {room.name}. End it first, with +scene/end.")
-    lobby = world.rooms[world.charter.lobby]
-    _tell_of_change(turn, room, "removes this room.")
+    lobby = world.rooms[world.meta.lobby]
+    _tell_of_change(context, room, "removes this room.")
     for player in sorted(world.players_in[room.id]):
-        move(turn, world.characters[player], lobby)
+        move(context.transaction, world.characters[player], lobby)
     for npc in sorted(world.npcs_in[room.id]):
         world.characters.update(world.characters[npc], room=lobby.id)
     for call in world.calls:

@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from rollserver.commands import permissions
-from rollserver.commands.arguments import check_room_for, estimated_listing, next_page, read_title, take_page
+from rollserver.commands.arguments import check_capacity, estimated_listing, next_page, read_title, take_page
 from rollserver.commands.calls import close_call
-from rollserver.commands.engine.announcing import tell_room
-from rollserver.commands.engine.table import command
-from rollserver.commands.engine.turn import Turn
+from rollserver.engine import permissions
+from rollserver.engine.announcing import tell_room
+from rollserver.engine.command import command
+from rollserver.engine.context import CommandContext
+from rollserver.errors import Refusal
 from rollserver.ledger.receipts import random_receipt
-from rollserver.rules.refusal import Refusal
-from rollserver.rules.wording import listed
 from rollserver.store.archive import Archive
 from rollserver.store.scenes import read_log, witnessed
-from rollserver.views.events import Event
+from rollserver.text.wording import listed
+from rollserver.views.events.base import untyped
 from rollserver.views.logs import FORMATS, SPELLINGS, file_name, listing_line, page_of, write_log
 from rollserver.views.rooms import scene_facts, scene_line
 from rollserver.world.entities import Scene
@@ -22,85 +22,89 @@ from rollserver.world.finding import scene_named
 _MOST_LISTED = 50
 
 
-def running_scene(turn: Turn) -> Scene:
-    scene = turn.world.scene_in(turn.me.room)
+def running_scene(context: CommandContext) -> Scene:
+    scene = context.world.scene_in(context.me.room)
     if scene is None:
         raise Refusal("No scene is running here. Start one with: +scene/start <title>", "not_found")
     return scene
 
 
-def _tell(turn: Turn, scene: Scene, how: str, text: str) -> None:
-    event = Event("scene", text, "notice", how=how, by=turn.me.name, **scene_facts(turn.world, scene))
-    tell_room(turn, turn.me.id, scene.room, event)
+def _tell(context: CommandContext, scene: Scene, how: str, text: str) -> None:
+    event = untyped("scene", text, "notice", how=how, by=context.me.name, **scene_facts(context.world, scene))
+    tell_room(context.transaction, context.me.id, scene.room, event)
 
 
 @command(
     "+scene/start[/nolog] <title>",
     "+scene/start Ambush at the Ford",
+    scope="run",
+    speaks=True,
     aliases=("+scene/new", "+scene/create", "+scene/begin"),
     switches=("nolog",),
 )
-def start(turn: Turn) -> None:
+def start(context: CommandContext) -> None:
     """Starts a scene in this room, with you as its runner. You can then add NPCs of its own, speak and roll for them,
     call for rolls and keep the initiative, but you see nobody's sheet. It is logged, and everyone is told so, unless
     you add /nolog."""
-    world, me, room = turn.world, turn.me, turn.room
-    title, is_logged = read_title(turn, turn.required(), "scene", also=","), "nolog" not in turn.switches
+    world, me, room = context.world, context.me, context.room
+    title, is_logged = read_title(context, context.required(), "scene", also=","), "nolog" not in context.switches
     if other := world.scene_in(room.id):
         advice = "End it first, with +scene/end." if other.runner == me.id else "For your own: +room/new <name>"
         raise Refusal(f"{world.name_of(other.runner)} is running {other.title} here. {advice}")
     if is_logged and not me.is_monitor:
-        check_room_for(turn, [each for each in world.scenes if each.runner == me.id], "logs_per_player", "scene logs")
-    first = turn.game.store.seq + 1
-    scene = Scene(world.new_id(), random_receipt(), title, room.id, room.name, me.id, turn.now, first, is_logged)
+        check_capacity(
+            context, [each for each in world.scenes if each.runner == me.id], "logs_per_player", "scene logs"
+        )
+    first = context.game.store.seq + 1
+    scene = Scene(world.new_id(), random_receipt(), title, room.id, room.name, me.id, context.now, first, is_logged)
     logging = "What is said and rolled openly here is being logged." if is_logged else "It is not logged."
-    _tell(turn, world.scenes.put(scene), "started", f"{me.name} starts the scene {title}. {logging}")
+    _tell(context, world.scenes.put(scene), "started", f"{me.name} starts the scene {title}. {logging}")
 
 
-@command("+scene/end", "+scene/end", aliases=("+scene/stop", "+scene/close"))
-def end(turn: Turn) -> None:
+@command("+scene/end", "+scene/end", scope="run", aliases=("+scene/stop", "+scene/close"))
+def end(context: CommandContext) -> None:
     """Ends this room's scene. Its NPCs and its runner's calls go with it. Its runner, the room's maker or a monitor
     can."""
-    world, scene = turn.world, running_scene(turn)
-    if turn.text:
-        scene_named([scene], turn.text, f"The scene here is {scene.title}, and only it can be ended from here.")
-    if scene.runner != turn.me.id:
-        permissions.require(turn, "keeper", "+scene/end on another's scene")
+    world, scene = context.world, running_scene(context)
+    if context.text:
+        scene_named([scene], context.text, f"The scene here is {scene.title}, and only it can be ended from here.")
+    if scene.runner != context.me.id:
+        permissions.require(context, "keeper", "+scene/end on another's scene")
     npcs = [npc for each in sorted(world.npcs_in[scene.room]) if (npc := world.characters[each]).scene == scene.id]
     for call in world.calls:
         if (call.room, call.caller) == (scene.room, scene.runner):
-            close_call(turn, call, [])
+            close_call(context, call, [])
     for npc in npcs:
         world.remove_npc(npc)
-    scene = world.scenes.update(scene, last_seq=turn.game.store.seq + 1, order=(), acting=0)
+    scene = world.scenes.update(scene, last_seq=context.game.store.seq + 1, order=(), acting=0)
     log = f" For its log, type: +log {scene.code}" * scene.logged
-    _tell(turn, scene, "ended", f"{turn.me.name} ends the scene {scene.title}.{log}")
+    _tell(context, scene, "ended", f"{context.me.name} ends the scene {scene.title}.{log}")
     if not scene.logged:
         world.scenes.remove(scene)
 
 
-@command("+scene", "+scene")
-def show(turn: Turn) -> None:
+@command("+scene", "+scene", scope="read")
+def show(context: CommandContext) -> None:
     """Shows this room's scene. Any player can start one, and so have NPCs, calls for rolls, initiative and a log."""
-    if turn.text:
+    if context.text:
         raise Refusal(
             "+scene alone shows this room's. Start one with +scene/start <title>, or read one with +log.", "syntax"
         )
-    facts = scene_facts(turn.world, running_scene(turn))
-    turn.reply("scenes", scene_line(facts), scenes=[facts])
+    facts = scene_facts(context.world, running_scene(context))
+    context.reply(untyped("scenes", scene_line(facts), scenes=[facts]))
 
 
-async def _logs(turn: Turn) -> list[Scene]:
+async def _logs(context: CommandContext) -> list[Scene]:
     """Those that the asker may read, newest first."""
-    viewer = turn.viewer
-    logged = [scene for scene in turn.world.scenes if scene.logged and viewer.may_hear(scene.room)][::-1]
+    viewer = context.viewer
+    logged = [scene for scene in context.world.scenes if scene.logged and viewer.may_hear(scene.room)][::-1]
     if viewer.is_monitor:
         return logged
-    return await turn.from_archive(lambda archive: list(witnessed(archive, logged, viewer.id)))
+    return await context.from_archive(lambda archive: list(witnessed(archive, logged, viewer.id)))
 
 
-async def _find_log(turn: Turn, typed: str) -> Scene:
-    scenes, room = await _logs(turn), turn.me.room
+async def _find_log(context: CommandContext, typed: str) -> Scene:
+    scenes, room = await _logs(context), context.me.room
     if not scenes:
         raise Refusal("You have been in no logged scene.", "not_found")
     if not typed:
@@ -109,16 +113,16 @@ async def _find_log(turn: Turn, typed: str) -> Scene:
     return scene_named(scenes, typed, f"Type: +log/{typed.lower()}" if is_format else "+scenes lists them.")
 
 
-@command("+scenes [page <n>]", "+scenes", aliases=("+logs",))
-async def list_logs(turn: Turn) -> None:
+@command("+scenes [page <n>]", "+scenes", scope="read", aliases=("+logs",))
+async def list_logs(context: CommandContext) -> None:
     """Lists the logged scenes that you were in, newest first. A monitor gets them all."""
-    if take_page(turn.text)[0]:
-        raise turn.misused("To read one, use +log.")
-    world = turn.world
+    if take_page(context.text)[0]:
+        raise context.misused("To read one, use +log.")
+    world = context.world
     text, fields = estimated_listing(
-        turn,
+        context,
         "scenes",
-        await _logs(turn),
+        await _logs(context),
         lambda scene: [scene.title, scene.room_name, world.name_of(scene.runner)],
         partial(scene_facts, world),
         listing_line,
@@ -126,7 +130,7 @@ async def list_logs(turn: Turn) -> None:
         "You have been in no logged scene.",
         most=_MOST_LISTED,
     )
-    turn.reply("scenes", text, "heading", **fields)
+    context.reply(untyped("scenes", text, "heading", **fields))
 
 
 @command(
@@ -134,19 +138,20 @@ async def list_logs(turn: Turn) -> None:
     "+log",
     "+log/markdown",
     "+log/wiki/ooc",
+    scope="read",
     switches=(*FORMATS, *SPELLINGS, "ooc"),
 )
-async def log(turn: Turn) -> None:
+async def log(context: CommandContext) -> None:
     """Gives a scene's log as /text, /markdown, /wiki, /html or /json: what its room saw in character, with receipts,
     while you were there. /ooc adds out-of-character talk. Pages, whispers and private rolls are never in it. Name a
     scene by its id or title, or get this room's latest."""
-    typed, page = take_page(turn.text)
-    scene = await _find_log(turn, typed)
-    formats = sorted({SPELLINGS.get(each, each) for each in turn.switches - {"ooc"}}) or ["text"]
+    typed, page = take_page(context.text)
+    scene = await _find_log(context, typed)
+    formats = sorted({SPELLINGS.get(each, each) for each in context.switches - {"ooc"}}) or ["text"]
     if len(formats) > 1:
         raise Refusal(f"Choose one format, not {listed(formats)}.", "syntax")
-    facts, witness = scene_facts(turn.world, scene), None if turn.me.is_monitor else turn.me.id
-    with_ooc, page_size = "ooc" in turn.switches, turn.game.limits.output_bytes // 4
+    facts, witness = scene_facts(context.world, scene), None if context.me.is_monitor else context.me.id
+    with_ooc, page_size = "ooc" in context.switches, context.game.limits.output_bytes // 4
 
     def work(archive: Archive) -> tuple[str, bool]:
         entries, has_more = page_of(facts, read_log(archive, scene, witness, with_ooc), formats[0], page, page_size)
@@ -154,20 +159,20 @@ async def log(turn: Turn) -> None:
             raise Refusal(f"That log has no page {page}.", "not_found")
         return write_log(facts, entries, formats[0]), has_more
 
-    content, has_more = await turn.from_archive(work)
+    content, has_more = await context.from_archive(work)
     fields = {"id": scene.code, "format": formats[0], "file": file_name(facts, formats[0]), "page": page}
-    text = content + f"{next_page(turn, page)}\n" * has_more
-    turn.reply("log", text.rstrip("\n"), **fields, content=content, more=has_more)
+    text = content + f"{next_page(context, page)}\n" * has_more
+    context.reply(untyped("log", text.rstrip("\n"), **fields, content=content, more=has_more))
 
 
-@command("+log/remove <scene>", "+log/remove Prologue")
-async def remove_log(turn: Turn) -> None:
+@command("+log/remove <scene>", "+log/remove Prologue", scope="run")
+async def remove_log(context: CommandContext) -> None:
     """Takes an ended scene of yours off the list of logs. Its rolls are kept."""
-    scene = await _find_log(turn, turn.required())
-    if scene.runner != turn.me.id:
-        permissions.require(turn, "monitor", "+log/remove on another's scene")
+    scene = await _find_log(context, context.required())
+    if scene.runner != context.me.id:
+        permissions.require(context, "monitor", "+log/remove on another's scene")
     if scene.last_seq is None:
         raise Refusal("That scene is still running. End it first, with +scene/end.")
-    turn.world.scenes.remove(scene)
-    facts = scene_facts(turn.world, scene)
-    turn.reply("scene", f"The log of {scene.title} is removed.", how="removed", by=turn.me.name, **facts)
+    context.world.scenes.remove(scene)
+    facts = scene_facts(context.world, scene)
+    context.reply(untyped("scene", f"The log of {scene.title} is removed.", how="removed", by=context.me.name, **facts))

@@ -6,14 +6,14 @@ from functools import partial
 from itertools import chain
 
 from rollgrammar import plain
-from rollserver.commands.engine.turn import Turn
+from rollserver.engine.context import CommandContext
 from rollserver.rules.model import Facts
-from rollserver.rules.vocabulary import fold
 from rollserver.store.archive import Archive, Search, search_for
-from rollserver.views.disclosure import Disclosure, Viewer
+from rollserver.text.times import read_moment
+from rollserver.text.vocabulary import fold
 from rollserver.views.replays import disclosed
+from rollserver.views.secrecy.disclosure import Disclosure, Viewer
 from rollserver.world.finding import LONGEST_NAME_WORDS
-from rollserver.world.times import read_moment
 
 _KINDS = {"roll": ("roll",), "proof": ("proof",), "call": ("call",)}
 _SECRECY = ("public", "private", "secret", "blind")
@@ -44,27 +44,27 @@ def _subject(record: Facts) -> str:
     return "\n".join(" ".join(map(fold, text.split())) for text in texts)
 
 
-async def read_search(turn: Turn, text: str, kinds: tuple[str, ...]) -> tuple[Search, str]:
+async def read_search(context: CommandContext, text: str, kinds: tuple[str, ...]) -> tuple[Search, str]:
     """The search, and the name of the character whom it is about, if any."""
     text, _, reason = plain(text[:_LONGEST_SEARCH]).partition("#")
-    subject, *filters = _split_filters(turn, text.strip())
+    subject, *filters = _split_filters(context, text.strip())
     if len(filters) > _MOST_FILTERS:
-        raise turn.misused(f"A search has {_MOST_FILTERS} filters at most.")
-    search = search_for(turn.viewer)._replace(kinds=kinds)
+        raise context.misused(f"A search has {_MOST_FILTERS} filters at most.")
+    search = search_for(context.viewer)._replace(kinds=kinds)
     for typed in filters:
-        search = _with_filter(turn, search, typed)
-    ids, name, words = await _read_subject(turn, subject) if subject else ([], "", "")
+        search = _with_filter(context, search, typed)
+    ids, name, words = await _read_subject(context, subject) if subject else ([], "", "")
     if ids and "call" in search.kinds:
-        raise turn.misused("Calls are listed without a name.")
+        raise context.misused("Calls are listed without a name.")
     if words and reason.strip():
-        raise turn.misused(f"Search for '{words[:40]}' or for what follows the #, not both.")
+        raise context.misused(f"Search for '{words[:40]}' or for what follows the #, not both.")
     words = (words or reason).strip(' ",')
-    about = (words, *_traits_called(turn, words)) if fold(words) else ()
+    about = (words, *_traits_called(context, words)) if fold(words) else ()
     return search._replace(character=ids[0] if ids else None, namesakes=tuple(ids[1:]), about=about), name
 
 
-def _traits_called(turn: Turn, typed: str) -> list[str]:
-    return [trait for system in turn.world.catalog.systems.values() if (trait := system.traits.exact(typed))]
+def _traits_called(context: CommandContext, typed: str) -> list[str]:
+    return [trait for system in context.world.catalog.systems.values() if (trait := system.traits.exact(typed))]
 
 
 def _splits(text: str) -> list[tuple[str, str]]:
@@ -75,19 +75,21 @@ def _splits(text: str) -> list[tuple[str, str]]:
     return [(name, text[end:]) for end in reversed(ends) for name in (text[:end], text[:end].removesuffix("'s"))]
 
 
-def _split_filters(turn: Turn, text: str) -> list[str]:
+def _split_filters(context: CommandContext, text: str) -> list[str]:
     """The subject, then each filter. `Secret Agent in Public Baths` holds one filter, not three."""
     lowered = text.lower()
-    rooms = [room.name for room in turn.world.rooms if room.name.lower() in lowered and _FILTER_START.search(room.name)]
+    rooms = [
+        room.name for room in context.world.rooms if room.name.lower() in lowered and _FILTER_START.search(room.name)
+    ]
     for room in sorted(rooms, key=len, reverse=True):
         text = re.sub(rf"(?<=\bin\s){re.escape(room)}(?![^\s,])", r'"\g<0>"', text, flags=re.IGNORECASE)
-    name_end = next((len(name) for name, _ in _splits(text) if turn.characters.exact(name)), 0)
+    name_end = next((len(name) for name, _ in _splits(text) if context.characters.exact(name)), 0)
     starts = _FILTER_START.finditer(text)
     cuts = [found.start() for found in starts if found.start() >= name_end and not found[0].startswith('"')]
     return [text[start:end].strip(" ,") for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]
 
 
-def _with_filter(turn: Turn, search: Search, typed: str) -> Search:
+def _with_filter(context: CommandContext, search: Search, typed: str) -> Search:
     word, _, rest = (part.strip() for part in re.sub(r"^([a-z]+)[=:]", r"\1 ", typed, flags=re.I).partition(" "))
     word = word.lower()
     if word in _SECRECY and not rest:
@@ -95,32 +97,32 @@ def _with_filter(turn: Turn, search: Search, typed: str) -> Search:
     if word.removesuffix("s") in _KINDS and not rest:
         return search._replace(kinds=_KINDS[word.removesuffix("s")])
     if word == "kind":
-        return _with_filter(turn, search, rest) if rest else search
+        return _with_filter(context, search, rest) if rest else search
     if word == "in" and rest:
-        return search._replace(room=turn.me.room if rest.lower() == "here" else turn.world.room_named(rest).id)
+        return search._replace(room=context.me.room if rest.lower() == "here" else context.world.room_named(rest).id)
     if word == "since" and rest:
-        return search._replace(since=read_moment(rest, turn.now))
+        return search._replace(since=read_moment(rest, context.now))
     if word in ("until", "before") and rest:
-        return search._replace(until=read_moment(rest, turn.now))
-    raise turn.misused(f"I did not understand '{typed[:40]}'.")
+        return search._replace(until=read_moment(rest, context.now))
+    raise context.misused(f"I did not understand '{typed[:40]}'.")
 
 
-async def _read_subject(turn: Turn, text: str) -> tuple[list[int], str, str]:
+async def _read_subject(context: CommandContext, text: str) -> tuple[list[int], str, str]:
     """The characters meant, their name, and the words after it. A whole name beats a prefix, even once it is gone."""
     splits = _splits(text)
-    if (player := turn.characters.exact(splits[0][0])) and not player.is_npc:
+    if (player := context.characters.exact(splits[0][0])) and not player.is_npc:
         return [player.id], player.name, splits[0][1].strip()
-    players = frozenset(chain.from_iterable(turn.world.players_in.values()))
+    players = frozenset(chain.from_iterable(context.world.players_in.values()))
     names = {fold(name) for name, _ in splits}
-    shown = await turn.from_archive(partial(_npcs_shown, names, players, turn.viewer))
-    finder = turn.characters
+    shown = await context.from_archive(partial(_npcs_shown, names, players, context.viewer))
+    finder = context.characters
     for name, rest in splits:
         found = {each: known for each, known in shown.items() if fold(known) == fold(name)}
         if character := finder.exact(name):
             found = {character.id: character.name} | (found if character.is_npc else {})
         if found:
             return list(found), next(iter(found.values())), rest.strip()
-    if not finder.starting(text) and _traits_called(turn, text):
+    if not finder.starting(text) and _traits_called(context, text):
         return [], "", text
     name, rest = next((split for split in splits if finder.starting(split[0])), splits[0])
     # `Sample Orge` is a whole name mistyped, not an ambiguous `Sample`.

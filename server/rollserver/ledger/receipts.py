@@ -4,7 +4,7 @@ import os
 import re
 import secrets
 
-from rollserver.rules.refusal import Refusal
+from rollserver.errors import Refusal
 
 # No I, O, 0 or 1, which are misread. No D first and always a digit, so that a receipt is never dice or a word.
 _ALPHABET = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789"

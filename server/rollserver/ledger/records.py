@@ -1,6 +1,6 @@
 """The records of the ledger, with every fact. This is a stored format, described in docs/ledger.md.
 
-Nothing here may be shown to anyone except through `views.disclosure.disclose`.
+Nothing here may be shown to anyone except through `views.secrecy.disclosure.disclose`.
 """
 
 import os

@@ -7,10 +7,10 @@ from itertools import chain
 
 import msgspec
 
+from rollserver.errors import Refusal
 from rollserver.ledger.chain import ENVELOPE, FORMAT, START, canonical, digest, link_digest
 from rollserver.ledger.checks import BadRecord, Entry, check_call, check_roll
 from rollserver.ledger.wrapping import unwrapped
-from rollserver.rules.refusal import Refusal
 
 _VIEW_KINDS = ("roll", "proof", "call")
 _KINDS = (*_VIEW_KINDS, "mark", "commitments")

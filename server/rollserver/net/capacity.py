@@ -9,7 +9,7 @@ from twisted.internet.interfaces import IAddress, IReactorTime
 from twisted.internet.protocol import Protocol, ServerFactory
 from twisted.internet.selectreactor import SelectReactor
 
-from rollserver.rules.refusal import past_limit
+from rollserver.errors import past_limit
 
 log = logging.getLogger("rollserver")
 

@@ -15,9 +15,9 @@ from twisted.internet.protocol import ServerFactory
 from twisted.protocols.basic import Int32StringReceiver
 from twisted.protocols.policies import TimeoutMixin
 
-from rollserver.commands.engine.faults import log_bug
-from rollserver.commands.engine.game import Game
-from rollserver.commands.host import Answer, Order, obey
+from rollserver.commands.host import Answer, Order, run_order
+from rollserver.engine.bugs import log_bug
+from rollserver.engine.game import Game
 from rollserver.store.folder import StoreError
 
 _FILE = "control.json"
@@ -65,7 +65,7 @@ class _Control(Int32StringReceiver, TimeoutMixin):
 
     async def _answer(self, message: bytes) -> None:
         try:
-            answer = await obey(self._game, msgspec.msgpack.decode(message, type=Order))
+            answer = await run_order(self._game, msgspec.msgpack.decode(message, type=Order))
         except Exception as error:
             log_bug("an order from the shell", error)
             answer = Answer(False, "That hit a bug in the server, and nothing was done. It is in the server's log.")

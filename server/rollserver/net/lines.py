@@ -10,13 +10,13 @@ from twisted.internet.tcp import Connection
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from rollserver.commands.door import Door
+from rollserver.engine.server import GameServer
 from rollserver.net import telnet
-from rollserver.net.outflow import DirectOutflow, Outflow, Round
 from rollserver.net.rendering import GMCP_MODULE, as_gmcp, as_line, gmcp_package
 from rollserver.net.tcp import set_options, was_reset
+from rollserver.net.write_buffer import DirectWriteBuffer, Round, WriteBuffer
 from rollserver.sessions.session import Screen, Session
-from rollserver.views.events import Event, notice
+from rollserver.views.messages import Message, notice
 
 _EVENTS_AT_A_TIME = 64
 _SECONDS_BEFORE_A_PROBE = 0.5
@@ -29,40 +29,40 @@ _GMCP_COMMAND = f"{GMCP_MODULE}.Command".lower()
 class LineProtocol(Protocol):
     transport: Any
     session: Session
-    _outflow: Outflow
+    _buffer: WriteBuffer
     _probe: IDelayedCall | None = None
 
     def __init__(self, factory: "LineFactory") -> None:
         self._lines = factory
-        self._door = factory.door
-        self._codec = telnet.TelnetCodec(factory.door.game.limits.line_bytes, factory.status, _GMCP_COMMAND)
+        self._server = factory.server
+        self._codec = telnet.TelnetCodec(factory.server.game.limits.line_bytes, factory.status, _GMCP_COMMAND)
         self._is_paused = self._has_hung_up = False
 
     def connectionMade(self) -> None:
-        game = self._door.game
+        game = self._server.game
         set_options(self.transport, game.settings.server.keep_alive_seconds)
         if isinstance(self.transport, Connection):  # and not TLS, which wraps it
-            self._outflow = DirectOutflow(self.transport, game.clock, game.limits.output_bytes, self._lines.round)
+            self._buffer = DirectWriteBuffer(self.transport, game.clock, game.limits.output_bytes, self._lines.round)
         else:
-            self._outflow = Outflow(self.transport, game.clock, game.limits.output_bytes)
+            self._buffer = WriteBuffer(self.transport, game.clock, game.limits.output_bytes)
         self._lines.add(self)
-        self.session = self._door.open(self, self.transport.getPeer().host)
-        self._outflow.write(self._codec.greeting())
-        self._door.greet(self.session)
+        self.session = self._server.open(self, self.transport.getPeer().host)
+        self._buffer.write(self._codec.greeting())
+        self._server.greet(self.session)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         if self._probe and self._probe.active():
             self._probe.cancel()
-        self._outflow.lost()
+        self._buffer.lost()
         self._lines.remove(self)
-        self._door.end(self.session, was_cut=not reason.check(ConnectionDone))
+        self._server.end(self.session, was_cut=not reason.check(ConnectionDone))
 
     def readConnectionLost(self) -> None:
         self._has_hung_up = True
         self._codec.finish()
         self.resume_input()
         if not self.session.is_closed:
-            self._probe = self._door.game.clock.callLater(_SECONDS_BEFORE_A_PROBE, self._probe_peer)
+            self._probe = self._server.game.clock.callLater(_SECONDS_BEFORE_A_PROBE, self._probe_peer)
 
     def _probe_peer(self) -> None:
         """A client that has gone looks like one that has only stopped sending, until it answers a line with a reset."""
@@ -74,10 +74,10 @@ class LineProtocol(Protocol):
         if was_reset(self.transport):
             self.transport.abortConnection()
         elif not self.session.is_closed:
-            self._probe = self._door.game.clock.callLater(_SECONDS_BETWEEN_LOOKS, self._watch_for_reset)
+            self._probe = self._server.game.clock.callLater(_SECONDS_BETWEEN_LOOKS, self._watch_for_reset)
 
     def writeConnectionLost(self) -> None:
-        self._door.end(self.session)
+        self._server.end(self.session)
 
     def dataReceived(self, data: bytes) -> None:
         if not self.session.is_closed:
@@ -85,7 +85,7 @@ class LineProtocol(Protocol):
             self.resume_input()
 
     def lineReceived(self, line: str) -> None:
-        self._door.submit(self.session, line)
+        self._server.submit(self.session, line)
 
     def resume_input(self) -> None:
         """Takes a bounded helping from the codec, and reads the socket only while nothing is left over."""
@@ -93,7 +93,7 @@ class LineProtocol(Protocol):
         for _ in range(_EVENTS_AT_A_TIME):
             if session.is_closed:
                 return
-            if self._door.is_full(session):
+            if self._server.is_full(session):
                 self._pause()
                 return
             event = codec.next_event()
@@ -105,13 +105,13 @@ class LineProtocol(Protocol):
             else:
                 self._handle(event)
         self._pause()
-        self._door.game.clock.callLater(0, self.resume_input)
+        self._server.game.clock.callLater(0, self.resume_input)
 
     def _handle(self, event: telnet.Event) -> None:
         if isinstance(event, telnet.Reply):
-            self._outflow.write(event.data)
+            self._buffer.write(event.data)
         elif isinstance(event, telnet.LineTooLong):
-            self._door.refuse_long_line(self.session)
+            self._server.refuse_long_line(self.session)
         elif isinstance(event, telnet.TerminalChanged):
             terminal = self._codec.terminal
             self.session.report(Screen(terminal.colour, terminal.encoding, terminal.screen_reader, terminal.width))
@@ -125,39 +125,39 @@ class LineProtocol(Protocol):
 
     def _read_on(self) -> None:
         if self._has_hung_up:
-            self._door.end_after_input(self.session)
+            self._server.end_after_input(self.session)
         elif self._is_paused:
             self._is_paused = False
             self.transport.resumeProducing()
 
-    def send(self, event: Event) -> None:
-        data = as_line(event, self.session.format)
-        if self._codec.wants_gmcp(gmcp_package(event.data["event"])):
-            data += as_gmcp(event)
-        self._outflow.write(data)
+    def send(self, message: Message) -> None:
+        data = as_line(message, self.session.format)
+        if self._codec.wants_gmcp(gmcp_package(message.event.event_name)):
+            data += as_gmcp(message)
+        self._buffer.write(data)
 
     @property
     def is_behind(self) -> bool:
-        return self._outflow.is_behind
+        return self._buffer.is_behind
 
     def hide_input(self, hidden: bool) -> None:
         data = self._codec.hide_input(hidden)
         # The client did not echo the end of the password's line either.
-        self._outflow.write(data + b"\r\n" if data and not hidden and not self.session.format.json else data)
+        self._buffer.write(data + b"\r\n" if data and not hidden and not self.session.format.json else data)
 
     def keep_alive(self) -> None:
-        self._outflow.write(self._codec.keep_alive())
+        self._buffer.write(self._codec.keep_alive())
 
     def close(self) -> None:
-        self._outflow.close()
+        self._buffer.close()
 
 
 class LineFactory(ServerFactory):
     noisy = False
 
-    def __init__(self, door: Door) -> None:
-        self.door = door
-        self.round = Round(door.game.clock)
+    def __init__(self, server: GameServer) -> None:
+        self.server = server
+        self.round = Round(server.game.clock)
         # Keep-alives go to one slice at a time, so that a crowd of idle links never holds the reactor.
         self._slices: list[set[LineProtocol]] = [set() for _ in range(_KEEP_ALIVE_SLICES)]
         self._timer: IDelayedCall | None = None
@@ -168,7 +168,7 @@ class LineFactory(ServerFactory):
         return LineProtocol(self)
 
     def status(self) -> Mapping[str, str]:
-        game = self.door.game
+        game = self.server.game
         players, started = str(len(game.registry.online)), str(game.started // 1000)
         status = {"NAME": game.settings.game.name, "PLAYERS": players, "UPTIME": started, "CODEBASE": "rollserver"}
         if self.tls_port:
@@ -193,7 +193,7 @@ class LineFactory(ServerFactory):
             self._timer = None
 
     def _plan_keep_alive(self) -> None:
-        game = self.door.game
+        game = self.server.game
         self._timer = game.clock.callLater(game.settings.server.keep_alive_seconds / _KEEP_ALIVE_SLICES, self._probe)
 
     def _probe(self) -> None:

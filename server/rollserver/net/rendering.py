@@ -5,21 +5,21 @@ from functools import cache
 from rollserver.net.telnet import encode_text, gmcp_frame
 from rollserver.sessions.session import Format
 from rollserver.views.colour import coloured
-from rollserver.views.events import Event
+from rollserver.views.messages import Message
 
 GMCP_MODULE = "Rollserver"
 
 
-def as_line(event: Event, form: Format) -> bytes:
-    data = event.wire.get(form)
+def as_line(message: Message, form: Format) -> bytes:
+    data = message.wire.get(form)
     if data is None:
         if form.json:
-            data = event.json() + b"\r\n"
-        elif event.text:
-            data = encode_text(f"{coloured(event) if form.colour else event.text}\n", form.encoding)
+            data = message.json() + b"\r\n"
+        elif message.text:
+            data = encode_text(f"{coloured(message) if form.colour else message.text}\n", form.encoding)
         else:
             data = b""
-        event.wire[form] = data
+        message.wire[form] = data
     return data
 
 
@@ -28,8 +28,8 @@ def gmcp_package(kind: str) -> str:
     return f"{GMCP_MODULE}.{kind.title().replace('_', '')}"
 
 
-def as_gmcp(event: Event) -> bytes:
-    data = event.wire.get(GMCP_MODULE)
+def as_gmcp(message: Message) -> bytes:
+    data = message.wire.get(GMCP_MODULE)
     if data is None:
-        data = event.wire[GMCP_MODULE] = gmcp_frame(gmcp_package(event.data["event"]), event.json().decode())
+        data = message.wire[GMCP_MODULE] = gmcp_frame(gmcp_package(message.event.event_name), message.json().decode())
     return data

@@ -8,18 +8,18 @@ from msgspec.structs import replace
 from rollconfig import SettingsError, validate
 from rollconfig.validation import near_match
 from rollgrammar.syntax import Dice, Phrase, RollSentence, Term
+from rollserver.errors import Refusal
 from rollserver.rules.argo import Argo
 from rollserver.rules.chronicle import Chronicle
 from rollserver.rules.clauses import clauses_of
 from rollserver.rules.d100 import D100
 from rollserver.rules.model import Who
 from rollserver.rules.pool import Pool
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.straight import StraightDice
 from rollserver.rules.system import Rules, System
 from rollserver.rules.terms import leaves, words_of
-from rollserver.rules.vocabulary import Vocabulary
-from rollserver.rules.wording import listed
+from rollserver.text.vocabulary import Vocabulary
+from rollserver.text.wording import listed
 
 SYSTEMS: list[type[System[Any]]] = [Argo, Pool, Chronicle, D100]
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from rollgrammar.syntax import Dice, Measure, Phrase, RollSentence, Terms
-from rollserver.rules.terms import leaves, spell_terms, words_of
-from rollserver.rules.vocabulary import fold
+from rollserver.rules.terms import format_terms, leaves, words_of
+from rollserver.text.vocabulary import fold
 
 
 def clauses_of(sentence: RollSentence, switches: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -16,19 +16,19 @@ def clauses_of(sentence: RollSentence, switches: Iterable[str]) -> Iterator[tupl
     for citation in sentence.citations:
         yield f"{citation.how} by", f"{citation.how} by"
     if sentence.difficulty:
-        yield "diff", f"diff {spell_terms(sentence.difficulty)}"
+        yield "diff", f"diff {format_terms(sentence.difficulty)}"
     yield from _units(sentence.subject + sentence.modifiers)
     first = words_of(sentence.subject[0])
     if first is not None:
         if first.lower().startswith("level ") and first[-1].isdigit():
             yield "level", first
         if any(isinstance(term.value, Phrase) for term in sentence.subject[1:]):
-            yield "trait+trait", spell_terms(sentence.subject)
+            yield "trait+trait", format_terms(sentence.subject)
         if any(isinstance(term.value, Dice) for term in sentence.subject + sentence.modifiers):
             yield "+1D", "+1D"
     for term in sentence.modifiers:
         if (words := words_of(term)) is not None:
-            yield "at +trait" if term.signed and " " in words else f"at {fold(words)}", f"at {spell_terms((term,))}"
+            yield "at +trait" if term.signed and " " in words else f"at {fold(words)}", f"at {format_terms((term,))}"
 
 
 def _units(terms: Terms) -> Iterator[tuple[str, str]]:

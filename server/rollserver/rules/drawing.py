@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from rollserver.rules.refusal import Refusal
+from rollserver.errors import Refusal
 
 
 class DiceSource(Protocol):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rollserver.rules.model import Facts
-from rollserver.rules.wording import listed
+from rollserver.text.wording import listed
 
 Detail = Callable[[Facts], str]
 

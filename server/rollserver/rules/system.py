@@ -17,11 +17,11 @@ from msgspec import Struct
 from rollconfig import SettingsError
 from rollgrammar import parse_roll
 from rollgrammar.syntax import RollSentence, Terms
+from rollserver.errors import Refusal
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.model import Facts, Level, Lookup, Outcome, Plan, Request, Who
-from rollserver.rules.refusal import Refusal
-from rollserver.rules.terms import spell_terms
-from rollserver.rules.vocabulary import Vocabulary
+from rollserver.rules.terms import format_terms
+from rollserver.text.vocabulary import Vocabulary
 
 T = TypeVar("T")
 Ladder = list[tuple[str, Fraction]]
@@ -190,8 +190,8 @@ class System(Rules[T]):
     def check_modifier(self, terms: Terms) -> None:
         """Refuses what cannot be a standing modifier."""
 
-    def spell_modifier(self, terms: Terms) -> str:
-        return spell_terms(terms, " ")
+    def format_modifier(self, terms: Terms) -> str:
+        return format_terms(terms, " ")
 
     def read_standing(self, typed: str) -> str:
         """A standing modifier as it is kept and shown."""
@@ -199,7 +199,7 @@ class System(Rules[T]):
         if sentence != RollSentence(sentence.subject, modifiers=sentence.modifiers):
             raise Refusal(f"A standing modifier is only what could follow at, as in -1, and not '{typed}'.", "syntax")
         self.check_modifier(sentence.modifiers)
-        return self.spell_modifier(sentence.modifiers)
+        return self.format_modifier(sentence.modifiers)
 
     def check_names(self, key: str, names: Iterable[str], known: Iterable[str]) -> None:
         """Stops the start where the settings refer to a trait that they do not list."""

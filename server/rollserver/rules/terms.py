@@ -3,53 +3,53 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rollgrammar import parse_roll
-from rollgrammar.syntax import Dice, Faces, Measure, Node, Number, Phrase, Product, Sum, Term, Terms, spell
+from rollgrammar.syntax import Dice, Faces, Measure, Node, Number, Phrase, Product, Sum, Term, Terms, format_words
+from rollserver.errors import Refusal, past_limit
 from rollserver.rules.model import Lookup, Outcome, Part, Party
-from rollserver.rules.refusal import Refusal, past_limit
-from rollserver.rules.vocabulary import Vocabulary
+from rollserver.text.vocabulary import Vocabulary
 
 LARGEST_MODIFIER = 1_000_000
 
 
-def spell_terms(terms: Terms, joint: str = "") -> str:
+def format_terms(terms: Terms, joint: str = "") -> str:
     """The terms as they would be typed. `joint` goes between them."""
-    spelt = [("-" if term.sign < 0 else "+" if term.signed else "") + spell_node(term.value) for term in terms]
+    spelt = [("-" if term.sign < 0 else "+" if term.signed else "") + format_node(term.value) for term in terms]
     return "".join(
         (joint if term.signed else " ") * bool(index) + text
         for index, (term, text) in enumerate(zip(terms, spelt, strict=True))
     )
 
 
-def spell_node(node: Node) -> str:
+def format_node(node: Node) -> str:
     match node:
         case Number(value=value):
             return str(value)
         case Dice():
-            return spell_dice(node)
+            return format_dice(node)
         case Phrase(words=words):
-            return spell(words)
+            return format_words(words)
         case Measure(value=value, unit=unit):
             return f"{value}{unit}"
         case Sum(terms=terms):
-            return f"({spell_terms(terms)})"
+            return f"({format_terms(terms)})"
         case Product(first=first, rest=rest):
-            return spell_node(first) + "".join(factor.operator + spell_node(factor.value) for factor in rest)
+            return format_node(first) + "".join(factor.operator + format_node(factor.value) for factor in rest)
 
 
-def spell_dice(dice: Dice) -> str:
+def format_dice(dice: Dice) -> str:
     text = f"{dice.count}d{'F' if dice.fate else dice.sides}"
     if dice.reroll:
-        text += ("ro" if dice.reroll_once else "r") + _spell_faces(dice.reroll).removeprefix("=")
+        text += ("ro" if dice.reroll_once else "r") + _format_faces(dice.reroll).removeprefix("=")
     if dice.explode:
         text += "!"
     if dice.keep:
         text += f"{dice.keep.how}{dice.keep.count}"
     if dice.counting:
-        text += "cs" + _spell_faces(dice.counting)
+        text += "cs" + _format_faces(dice.counting)
     return text
 
 
-def _spell_faces(faces: Faces) -> str:
+def _format_faces(faces: Faces) -> str:
     return f"{faces.operator}{faces.value}"
 
 
@@ -71,13 +71,13 @@ def _leaves(node: Node) -> Iterator[Node]:
 
 def words_of(term: Term) -> str | None:
     """The term's text, if it is a phrase."""
-    return spell(term.value.words) if isinstance(term.value, Phrase) else None
+    return format_words(term.value.words) if isinstance(term.value, Phrase) else None
 
 
 def number_of(term: Term) -> int:
     """The signed value of a term that must be a plain number."""
     if not isinstance(term.value, Number):
-        raise Refusal(f"I expected a number such as +2 or -1, not '{spell_terms((term,))}'.", "syntax")
+        raise Refusal(f"I expected a number such as +2 or -1, not '{format_terms((term,))}'.", "syntax")
     if term.value.value > LARGEST_MODIFIER:
         raise Refusal(f"A number in a test may be {LARGEST_MODIFIER:,} at most.", "limit")
     return term.sign * term.value.value
@@ -110,7 +110,7 @@ def part_for(party: Party, trait: str, reads: dict[str, int], modifiers: str, ba
 
 
 def passive_part(party: Party, trait: str, reads: dict[str, int]) -> Part:
-    return Part(party.who.name, trait, "passive", party.who.id, spell_terms(party.modifiers, " "), reads=reads)
+    return Part(party.who.name, trait, "passive", party.who.id, format_terms(party.modifiers, " "), reads=reads)
 
 
 def check_dice(count: int, lookup: Lookup) -> None:

@@ -3,7 +3,7 @@
 from ipaddress import IPv6Address, ip_address, ip_network
 
 from rollconfig import Limits
-from rollserver.rules.refusal import Refusal, past_limit
+from rollserver.errors import Refusal, past_limit
 
 _FORGOTTEN_AFTER = 900
 _WIDEST_SPACING = 8

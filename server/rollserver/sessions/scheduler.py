@@ -5,10 +5,10 @@ from collections.abc import Callable
 from twisted.internet.interfaces import IReactorTime
 
 from rollconfig import Limits
-from rollserver.rules.wording import counted
 from rollserver.sessions.session import Input, Session
 from rollserver.sessions.shares import Debt, Payer, Resource, Shares
-from rollserver.views.events import notice
+from rollserver.text.wording import counted
+from rollserver.views.messages import notice
 
 #: Gives seconds from any fixed moment. Costs are measured with it.
 Timer = Callable[[], float]

@@ -7,7 +7,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall
 
 from rollserver.sessions.shares import Payer
-from rollserver.views.events import Event
+from rollserver.views.messages import Message
 from rollserver.world.entities import Display, Token
 
 #: A typed line, or something that must happen in its place among the lines.
@@ -18,7 +18,7 @@ _NO_OVERRIDES = Display()
 class Link(Protocol):
     """The connection under a session."""
 
-    def send(self, event: Event) -> None: ...
+    def send(self, message: Message) -> None: ...
 
     @property
     def is_behind(self) -> bool:

@@ -11,7 +11,7 @@ import msgspec
 
 from rollserver.ledger.records import Announced, Mark, Proof, Roll, decode_record
 from rollserver.store.indexes import INDEXED
-from rollserver.views.disclosure import Viewer
+from rollserver.views.secrecy.disclosure import Viewer
 from rollserver.world.sheets import TraitChange
 
 LAST = 2**62
@@ -126,7 +126,7 @@ class Archive:
             sources = [scan(tail, own), walk("mentions", "character = :character")]
             sources += [walk("mentions", f"character = {each:d}") for each in search.namesakes]
         elif search.witness is not None:
-            sources = [walk("deliveries", "player = :witness"), self._during_stays(search, order)]
+            sources = [walk("deliveries", "player = :witness"), self._during_room_visits(search, order)]
         elif search.room is not None and set(search.secrecy) == {"public"}:
             sources = [scan(tail), walk("public_rows", "room = :room")]
         else:
@@ -134,14 +134,14 @@ class Archive:
         merged = heapq.merge(*sources, key=itemgetter(0), reverse=not search.oldest_first)
         return (next(same) for _, same in groupby(merged, itemgetter(0)))
 
-    def _during_stays(self, search: Search, order: str) -> Iterator[Row]:
+    def _during_room_visits(self, search: Search, order: str) -> Iterator[Row]:
         sql = f"""SELECT room, first, coalesce(last, {LAST - 1}) AS final FROM stays
             WHERE player = ? AND first < ? AND final > ? AND final >= first ORDER BY first {order}"""
         for room, first, last in self._db.execute(sql, (search.witness, search.before, search.after)):
             if search.room in (None, room) and (not search.secrecy or "public" in search.secrecy):
                 after, before = max(search.after, first - 1), min(search.before, last + 1)
-                stay = search._replace(witness=None, room=room, secrecy=("public",), after=after, before=before)
-                yield from self.search(stay)
+                visit = search._replace(witness=None, room=room, secrecy=("public",), after=after, before=before)
+                yield from self.search(visit)
 
     def actors(self, leaving_out: Collection[int]) -> Iterator[tuple[int, str]]:
         """Each character that has rolled or proved, with the name in its latest record. It costs a step for each."""
@@ -154,7 +154,7 @@ class Archive:
                 parts = record.parts if isinstance(record, Roll | Proof) else ()
                 yield from {(character, part.who) for part in parts if part.character == character}
 
-    def stays(self, player: int) -> list[tuple[int, int, int]]:
+    def room_visits(self, player: int) -> list[tuple[int, int, int]]:
         """Each room that the player has been in, with the first and last places in history that they saw there."""
         sql = f"SELECT room, first, coalesce(last, {LAST}) FROM stays WHERE player = ?"
         return self._db.execute(sql, (player,)).fetchall()

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from rollserver.rules.model import Facts
 from rollserver.store.archive import LAST, Archive, Search
-from rollserver.views.disclosure import BYSTANDER, disclose
+from rollserver.views.events.base import as_data
 from rollserver.views.logs import without_drafts_of_order
 from rollserver.views.rolls import record_event
+from rollserver.views.secrecy.disclosure import BYSTANDER, disclose
 from rollserver.world.entities import Scene
 
 _KINDS = ("speech", "roll", "proof", "reveal", "void", "initiative")
@@ -15,10 +16,10 @@ _KINDS = ("speech", "roll", "proof", "reveal", "void", "initiative")
 
 def witnessed(archive: Archive, scenes: Iterable[Scene], player: int) -> Iterator[Scene]:
     """Those that the player was in. Stays do not overlap, so only the last to begin before a scene ended can tell."""
-    stays = sorted(archive.stays(player))
+    room_visits = sorted(archive.room_visits(player))
     for scene in scenes:
-        place = bisect_right(stays, (scene.room, scene.last_seq or LAST, LAST))
-        if place and scene.overlaps(*stays[place - 1]):
+        place = bisect_right(room_visits, (scene.room, scene.last_seq or LAST, LAST))
+        if place and scene.overlaps(*room_visits[place - 1]):
             yield scene
 
 
@@ -38,4 +39,4 @@ def _entries(archive: Archive, search: Search, with_ooc: bool) -> Iterator[Facts
                 yield data
         elif disclosure := disclose(record := row.record(), BYSTANDER, archive.marks(record)):
             event = record_event(disclosure)
-            yield event.data | {"text": event.text}
+            yield as_data(event.event) | {"text": event.text}

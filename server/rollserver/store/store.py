@@ -15,12 +15,14 @@ from rollserver.ledger.records import Announced, Record, kind_of
 from rollserver.store.archive import Archive
 from rollserver.store.folder import DATABASE, StoreError, damaged, hold, open_to_read, open_to_write
 from rollserver.store.indexes import Indexes
+from rollserver.views.events.base import Event
 from rollserver.world.sheets import TraitChange
 from rollserver.world.tables import Change
 from rollserver.world.world import World
 
 _encode = msgspec.json.Encoder().encode
 _ADD_HISTORY = "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_ADD_DELIVERY = "INSERT OR IGNORE INTO deliveries VALUES (?, ?, ?)"
 _PUT_ENTITY = "INSERT INTO entities VALUES (?, ?, ?) ON CONFLICT (kind, key) DO UPDATE SET body = excluded.body"
 _REMOVE_ENTITY = "DELETE FROM entities WHERE kind = ? AND key = ?"
 _STEPS_BETWEEN_LOOKS = 1000  # of SQLite's machine, which takes about twenty to read a row
@@ -68,7 +70,7 @@ class Store:
         self.head: str = newest[0] if newest else START
         self.archive = Archive(self._db)
         self._writes: list[_Write] = []
-        self._owed: dict[tuple[str, str], _Write] = {}
+        self._retries: dict[tuple[str, str], _Write] = {}
         self._unstored_requests: set[tuple[int, str]] = set()
         self._committed = self.position()
         self.new_receipt = self._indexes.new_receipt
@@ -112,7 +114,7 @@ class Store:
             return False
         try:
             self._db.execute("BEGIN IMMEDIATE")
-            for sql, alike in groupby((*self._owed.values(), *self._writes), itemgetter(0)):
+            for sql, alike in groupby((*self._retries.values(), *self._writes), itemgetter(0)):
                 self._db.executemany(sql, map(itemgetter(1), alike))
             self._indexes.fill_if_due(self.seq)
             self._db.execute("COMMIT")
@@ -126,7 +128,7 @@ class Store:
             self._writes.clear()
             self._unstored_requests.clear()
         self._indexes.note_commit(self.seq)
-        self._owed.clear()
+        self._retries.clear()
         self._committed = self.position()
         return True
 
@@ -140,9 +142,9 @@ class Store:
     def save(self, changes: Iterable[Change]) -> None:
         self._writes += _entity_writes(changes).values()
 
-    def owe(self, changes: Iterable[Change]) -> None:
+    def retry_later(self, changes: Iterable[Change]) -> None:
         """Changes that stand although their commit failed. They go first in each commit until one succeeds."""
-        self._owed |= _entity_writes(changes)
+        self._retries |= _entity_writes(changes)
 
     def add_record(self, record: Record) -> int:
         """Chains the record into the ledger, and returns its place in history."""
@@ -154,14 +156,20 @@ class Store:
         self._writes.append((_ADD_HISTORY, row))
         return self.seq
 
-    def add_happening(self, data: dict[str, Any], time: int, author: int, room: int, is_public: bool) -> int:
+    def add_happening(self, event: Event, time: int, author: int, room: int, is_public: bool) -> int:
         self.seq += 1
         secrecy = "public" if is_public else "private"
-        self._write(_ADD_HISTORY, self.seq, data["event"], time, author, room, secrecy, None, _encode(data), None)
+        self._write(_ADD_HISTORY, self.seq, event.event_name, time, author, room, secrecy, None, _encode(event), None)
         return self.seq
 
     def add_delivery(self, player: int, seq: int, waiting: bool) -> None:
-        self._write("INSERT OR IGNORE INTO deliveries VALUES (?, ?, ?)", player, seq, waiting)
+        self._write(_ADD_DELIVERY, player, seq, waiting)
+
+    def waiting_from(self, author: int, player: int) -> int:
+        """How much from the author waits for a player who is away, stored or queued."""
+        authored = {row[0] for sql, row in self._writes if sql is _ADD_HISTORY and row[3] == author}
+        deliveries = {row for sql, row in self._writes if sql is _ADD_DELIVERY}
+        return self.archive.waiting_from(author, player) + sum((player, seq, True) in deliveries for seq in authored)
 
     def clear_waiting(self, player: int) -> None:
         self._write("UPDATE deliveries SET waiting = 0 WHERE player = ? AND waiting", player)
@@ -172,8 +180,8 @@ class Store:
     def add_link(self, receipt: str, how: str, seq: int) -> None:
         self._write("INSERT OR IGNORE INTO links VALUES (?, ?, ?)", receipt, how, seq)
 
-    def begin_stay(self, player: int, room: int) -> None:
-        # A stay that covered nothing is kept too, or its absence would show that nothing secret had happened meanwhile.
+    def begin_room_visit(self, player: int, room: int) -> None:
+        # An empty visit is kept too, or its absence would show that nothing secret had happened meanwhile.
         latest = "SELECT rowid FROM stays WHERE player = ? ORDER BY first DESC, rowid DESC LIMIT 1"
         self._write(f"UPDATE stays SET last = ? WHERE rowid = ({latest})", self.seq, player)
         self._write("INSERT INTO stays VALUES (?, ?, ?, NULL)", player, room, self.seq + 1)
@@ -196,7 +204,7 @@ class Store:
     def add_audit(self, time: int, author: str, action: str) -> None:
         self._write("INSERT INTO audit VALUES (NULL, ?, ?, ?)", time, author, action)
 
-    def remember_request(self, asker: int, request: str, events: list[dict[str, Any]], most: int) -> None:
+    def remember_request(self, asker: int, request: str, events: list[object], most: int) -> None:
         self._unstored_requests.add((asker, request))
         newest = "(SELECT coalesce(max(number), 0) FROM requests WHERE asker = ?1)"
         self._write(f"REPLACE INTO requests VALUES (?1, ?2, {newest} + 1, ?3)", asker, request, _encode(events))

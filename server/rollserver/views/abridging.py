@@ -1,7 +1,8 @@
 """Rolls of so many dice that a listing cannot carry them. `+verify` still gives every die."""
 
 from rollserver.rules.model import Facts
-from rollserver.views.events import ROLL_MARKER, Event
+from rollserver.views.events.base import as_data, stored_event
+from rollserver.views.messages import ROLL_MARKER, Message
 
 _FACTS_OF_DICE = ("dice", "kept", "working", "repeats")
 _LONGEST_LINE = 2000
@@ -18,9 +19,10 @@ def without_dice(roll: Facts) -> Facts:
     return roll | {"sides": sides}
 
 
-def within(event: Event, most_bytes: int) -> Event:
-    """A roll's event, abridged if it weighs more."""
-    if "sides" not in event.data or len(event.json()) <= most_bytes:
-        return event
-    line = abridged(event.text.removeprefix(ROLL_MARKER), _LONGEST_LINE)
-    return Event.of_roll(without_dice(event.data), line, event.style, is_live=False)
+def within(message: Message, most_bytes: int) -> Message:
+    """A roll's message, abridged if it weighs more."""
+    if message.event.event_name != "roll" or len(message.json()) <= most_bytes:
+        return message
+    line = abridged(message.text.removeprefix(ROLL_MARKER), _LONGEST_LINE)
+    event = stored_event(without_dice(as_data(message.event)) | {"text": ROLL_MARKER + line})
+    return Message(event, line, message.style)

@@ -4,11 +4,11 @@ import msgspec
 
 from rollserver.rules.catalog import rules_named
 from rollserver.rules.model import Facts
-from rollserver.rules.wording import listed
+from rollserver.text.wording import listed
 from rollserver.views.abridging import abridged, without_dice
-from rollserver.views.disclosure import Disclosure
-from rollserver.views.events import Event
+from rollserver.views.events.base import Event, untyped
 from rollserver.views.rolls import quoted
+from rollserver.views.secrecy.disclosure import Disclosure
 from rollserver.world.entities import Call
 
 _HEAVIEST_SUMMARY = 64 * 1024
@@ -69,4 +69,4 @@ def _summary(title: str, answers: list[Disclosure], missing: list[str], **fields
     if is_brief:
         rolls = list(map(without_dice, rolls))
         lines.append("For the dice of one of them, type: +verify <receipt>")
-    return Event("call_summary", "\n".join(lines), "heading", **fields, rolls=rolls, missing=missing)
+    return untyped("call_summary", "\n".join(lines), "heading", **fields, rolls=rolls, missing=missing)

@@ -1,14 +1,14 @@
 """ANSI colour. It only ever repeats what the words say."""
 
-from rollserver.views.events import ROLL_MARKER, Event
+from rollserver.views.messages import ROLL_MARKER, Message
 
 _CODES = {"good": 32, "bad": 31, "private": 35, "quiet": 36, "error": 33, "heading": 1, "notice": 33}
 _RECEIPT_LENGTH = len(" [K7QF2M]")
 
 
-def coloured(event: Event) -> str:
-    text, code = event.text, _CODES.get(event.style)
-    if event.is_live_roll:
+def coloured(message: Message) -> str:
+    text, code = message.text, _CODES.get(message.style)
+    if message.is_live_roll:
         # The marker and the receipt stay bare, so that a client's triggers match with or without colour.
         body, receipt = text[len(ROLL_MARKER) : -_RECEIPT_LENGTH], text[-_RECEIPT_LENGTH:]
         return f"{ROLL_MARKER}\x1b[{code or 1}m{body}\x1b[0m{receipt}"

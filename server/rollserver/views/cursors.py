@@ -4,7 +4,7 @@ import os
 from hashlib import blake2s
 from hmac import compare_digest
 
-from rollserver.rules.refusal import Refusal
+from rollserver.errors import Refusal
 
 _TAG, _PLACE, _SALT = 8, 6, 4
 _BODY = _PLACE + _SALT

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import msgspec
 
 from rollserver.rules.model import Facts
-from rollserver.views.events import ascii_json
-from rollserver.world.times import spell_moment
+from rollserver.text.safety import ascii_json
+from rollserver.text.times import format_moment
 
 _MARKDOWN = re.compile(r"[\\`*_{}\[\]<>#|~&$!@^=]|:(?=[/a-z_+-])|(?<=www)\.|\.(?=[^\W0-9]{2})|^[-+]")
 _LIST_NUMBER = re.compile(r"^[0-9]+(?=[.)])")
@@ -36,7 +36,7 @@ def _lines(entries: list[Facts]) -> list[Line]:
 
 
 def _about(scene: Facts) -> str:
-    return f"In {scene['room']}, run by {scene['runner']}, from {spell_moment(scene['started'])}."
+    return f"In {scene['room']}, run by {scene['runner']}, from {format_moment(scene['started'])}."
 
 
 def _text(scene: Facts, entries: list[Facts]) -> str:

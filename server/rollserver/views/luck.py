@@ -6,15 +6,15 @@ from fractions import Fraction
 from math import erfc, sqrt
 from typing import Any
 
+from rollserver.errors import Refusal
 from rollserver.ledger.chain import canonical
 from rollserver.rules.catalog import rules_named
 from rollserver.rules.model import Facts
 from rollserver.rules.odds.recipes import lower_cost_limit
-from rollserver.rules.refusal import Refusal
-from rollserver.rules.wording import counted
-from rollserver.views.disclosure import Disclosure
-from rollserver.views.events import Event
+from rollserver.text.wording import counted
+from rollserver.views.events.base import Event, untyped
 from rollserver.views.odds import decimal
+from rollserver.views.secrecy.disclosure import Disclosure
 
 MOST_ROLLS = 2000
 # The odds of a test are worked out only where that is quick, and the bounds do not depend on its result.
@@ -122,4 +122,4 @@ def luck_event(name: str, disclosures: Iterable[Disclosure]) -> Event:
         lines.append(
             "None of them shows you its dice or its odds." if tally.rolls else "There is nothing to go on yet."
         )
-    return Event("luck", "\n".join(lines), "heading", **fields)
+    return untyped("luck", "\n".join(lines), "heading", **fields)

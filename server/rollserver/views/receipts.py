@@ -7,11 +7,11 @@ import msgspec
 from rollserver.ledger.checks import BadRecord, check_call, check_roll
 from rollserver.rules.catalog import rules_named
 from rollserver.rules.model import Facts
-from rollserver.rules.wording import MOST_DICE_SHOWN, listed
-from rollserver.views.disclosure import Disclosure
-from rollserver.views.events import Event
+from rollserver.text.times import format_moment, format_span
+from rollserver.text.wording import MOST_DICE_SHOWN, listed
+from rollserver.views.events.base import Event, untyped
 from rollserver.views.rolls import quoted
-from rollserver.world.times import spell_moment, spell_span
+from rollserver.views.secrecy.disclosure import Disclosure
 
 
 def view_entry(disclosure: Disclosure) -> Facts:
@@ -27,13 +27,13 @@ def receipt_event(disclosure: Disclosure, now: int) -> Event:
     elif "seal" in entry:
         lines += _seal(entry)
     lines.append(f"Digest in the ledger: {entry['digest']}")
-    return Event("receipt", "\n".join(lines), "", id=entry["id"], kind=disclosure.kind, **disclosure.evidence())
+    return untyped("receipt", "\n".join(lines), "", id=entry["id"], kind=disclosure.kind, **disclosure.evidence())
 
 
 def _provenance(entry: Facts, now: int) -> Iterator[str]:
     via = f" through the token {entry['via']}" if "via" in entry else ""
     yield f"Receipt {entry['id']} is genuine: made by {entry['by']}{via} in {entry['room']}, under {entry['system']}."
-    yield f"When: {spell_moment(entry['time'])}, {spell_span(now - entry['time'])} ago"
+    yield f"When: {format_moment(entry['time'])}, {format_span(now - entry['time'])} ago"
     if "command" in entry:
         yield f"Command: {entry['command']}"
     if "reason" in entry:
@@ -62,9 +62,9 @@ def _sides(entry: Facts) -> Iterator[str]:
 
 def _marks(entry: Facts) -> Iterator[str]:
     if revealed := entry.get("revealed"):
-        yield f"Revealed: by {revealed['by']}, {spell_moment(revealed['time'])}"
+        yield f"Revealed: by {revealed['by']}, {format_moment(revealed['time'])}"
     if void := entry.get("void"):
-        yield f"Void: by {void['by']}, {spell_moment(void['time'])}, {quoted(void['why'])}"
+        yield f"Void: by {void['by']}, {format_moment(void['time'])}, {quoted(void['why'])}"
 
 
 def _dice_proof(entry: Facts) -> Iterator[str]:

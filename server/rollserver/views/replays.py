@@ -3,15 +3,18 @@
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple, Protocol
 
+from msgspec.structs import replace
+
 from rollserver.ledger.records import Announced, Mark, characters_named
 from rollserver.rules.model import Facts
+from rollserver.text.times import format_moment
 from rollserver.views.calls import summary_again
 from rollserver.views.cursors import Cursors
-from rollserver.views.disclosure import Disclosure, Viewer, disclose
-from rollserver.views.events import Event
+from rollserver.views.events.base import stored_event
+from rollserver.views.messages import Message
 from rollserver.views.rolls import record_event
+from rollserver.views.secrecy.disclosure import Disclosure, Viewer, disclose
 from rollserver.world.entities import Character
-from rollserver.world.times import spell_moment
 
 #: The happenings that `+ignore` stops.
 IGNORABLE = frozenset({"speech", "page", "whisper", "presence", "task", "invited"})
@@ -64,14 +67,14 @@ class Replayer(NamedTuple):
     monitors: frozenset[int]
     cursors: Cursors
 
-    def events(self, rows: Iterable[Row], archive: Records) -> Iterator[Event]:
+    def events(self, rows: Iterable[Row], archive: Records) -> Iterator[Message]:
         """`rows` are those that the player was told of."""
         for row in rows:
             if event := self._event(row, archive):
-                event.data["cursor"] = self.cursors.of_event(row.seq)
-                yield event.as_replay(f"({spell_moment(row.time)}) ")
+                event = event.with_event(replace(event.event, cursor=self.cursors.of_event(row.seq)))
+                yield event.as_replay(f"({format_moment(row.time)}) ")
 
-    def _event(self, row: Row, archive: Records) -> Event | None:
+    def _event(self, row: Row, archive: Records) -> Message | None:
         if row.is_record:
             record = row.record()
             disclosure = disclose(record, self.viewer, archive.marks(record))
@@ -83,13 +86,13 @@ class Replayer(NamedTuple):
             return None
         if data["event"] == "call_summary":
             receipts = (roll["id"] for roll in data["rolls"])
-            return summary_again(data, disclosed_by_receipt(receipts, archive, self.viewer))
-        return Event.from_data(data)
+            return Message.of(summary_again(data, disclosed_by_receipt(receipts, archive, self.viewer)))
+        return Message.of(stored_event(data))
 
 
-def take_within(events: Iterable[Event], most: int, output_bytes: int) -> tuple[list[Event], bool]:
+def take_within(events: Iterable[Message], most: int, output_bytes: int) -> tuple[list[Message], bool]:
     """As many as can be sent at once without passing for a client that does not read, and whether more remain."""
-    taken: list[Event] = []
+    taken: list[Message] = []
     room = output_bytes // 2
     for event in events:
         room -= len(event.json())

@@ -2,20 +2,25 @@
 
 from rollserver.rules.catalog import rules_named
 from rollserver.rules.model import Facts
-from rollserver.rules.wording import listed
-from rollserver.views.disclosure import Disclosure
-from rollserver.views.events import Event, Style
+from rollserver.text.safety import defuse
+from rollserver.text.wording import listed
+from rollserver.views.events.base import Style, untyped
+from rollserver.views.messages import ROLL_MARKER, Message
+from rollserver.views.secrecy.disclosure import Disclosure
 
 _REASON_SAFE = str.maketrans('"“”„‟″«»＂〝〞[]［］', "'''''''''''()()")
 
 
-def record_event(disclosure: Disclosure, is_live: bool = False, **more: object) -> Event:
-    facts, kind, standpoint = disclosure.facts(), disclosure.kind, disclosure.standpoint
-    told = facts if standpoint.sight == standpoint.line_sight else disclosure.line_facts()
+def record_event(disclosure: Disclosure, is_live: bool = False, **more: object) -> Message:
+    facts, kind, view_key = disclosure.facts(), disclosure.kind, disclosure.view_key
+    told = facts if view_key.sight == view_key.line_sight else disclosure.line_facts()
     if kind == "call":
-        return Event("call", _call_line(told, is_live), "notice", **facts, **more)
+        return Message.of(untyped("call", _call_line(told, is_live), "notice", **facts, **more))
     line = _roll_line(told, disclosure.you()) if kind == "roll" else _proof_line(told, disclosure.you())
-    return Event.of_roll({"event": kind, **facts, **more}, f"{line} [{facts['id']}]", _style(told), is_live)
+    line = defuse(f"{line} [{facts['id']}]")
+    # The event's text is the line as it was announced, while a replay reads without the marker.
+    event = untyped(kind, ROLL_MARKER + line, **facts, **more)
+    return Message(event, event.text if is_live else line, _style(told), is_live)
 
 
 def quoted(reason: str) -> str:

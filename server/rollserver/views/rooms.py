@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from rollserver.rules.model import Facts
-from rollserver.views.events import Event
+from rollserver.views.events.base import Event, untyped
 from rollserver.world.entities import Character, Scene
 from rollserver.world.world import World
 
@@ -44,7 +44,7 @@ def initiative_event(scene: Scene, is_new_turn: bool = False) -> Event:
     if acting := next((each.name for each in scene.order if each.character == scene.acting), ""):
         whose = f"Round {scene.round}: it is {acting}'s turn."
         fields["acting"], text = acting, whose if is_new_turn else f"{text} {whose}"
-    return Event("initiative", text, "notice", **fields)
+    return untyped("initiative", text, "notice", **fields)
 
 
 def room_event(world: World, viewer: Character, online: Container[int]) -> Event:
@@ -59,4 +59,4 @@ def room_event(world: World, viewer: Character, online: Container[int]) -> Event
     if scene := world.scene_in(room.id):
         fields["scene"] = scene_facts(world, scene)
         lines.append(scene_line(fields["scene"]))
-    return Event("room", "\n".join(lines), "heading", **fields, players=players, npcs=npc_names)
+    return untyped("room", "\n".join(lines), "heading", **fields, players=players, npcs=npc_names)

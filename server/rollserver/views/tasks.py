@@ -1,9 +1,9 @@
 """An extended test, for someone who works on it or runs it."""
 
 from rollserver.rules.model import Facts
-from rollserver.rules.wording import counted, listed
+from rollserver.text.times import format_moment, format_span
+from rollserver.text.wording import counted, listed
 from rollserver.world.entities import Task
-from rollserver.world.times import spell_moment, spell_span
 from rollserver.world.world import World
 
 
@@ -30,10 +30,10 @@ def task_line(task: Facts) -> str:
     notes = [f" after {counted(task['rolls'], 'roll')}"]
     notes += ["goal reached"] * task.get("reached", False) + ["the goal is hidden"] * task["goal_hidden"]
     notes += [f"helped by {listed(task['helpers'])}"] * bool(task["helpers"])
-    notes += [f"{spell_span(task['interval'])} between rolls"] * bool(task["interval"])
+    notes += [f"{format_span(task['interval'])} between rolls"] * bool(task["interval"])
     return f"{text}{'; '.join(notes)}."
 
 
 def contribution_line(entry: Facts) -> str:
     void = ", void" if entry["void"] else ""
-    return f"{spell_moment(entry['time'])}: {entry['who']} added {entry['count']} (receipt {entry['receipt']}{void})"
+    return f"{format_moment(entry['time'])}: {entry['who']} added {entry['count']} (receipt {entry['receipt']}{void})"

@@ -19,7 +19,7 @@ class Entity(Struct, frozen=True, omit_defaults=True):
     pass
 
 
-class Charter(Entity, frozen=True):
+class GameMeta(Entity, frozen=True):
     """The facts of which a game has exactly one."""
 
     cursor_key: str

@@ -6,10 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from rollgrammar import parse_names, plain, quote_names
-from rollgrammar.syntax import Word, Words, spell
-from rollserver.rules.refusal import Refusal, past_limit
-from rollserver.rules.vocabulary import Vocabulary, ambiguous, fold, near_matches, shortened, unknown
-from rollserver.rules.wording import listed
+from rollgrammar.syntax import Word, Words, format_words
+from rollserver.errors import Refusal, past_limit
+from rollserver.text.vocabulary import Vocabulary, ambiguous, fold, near_matches, shortened, unknown
+from rollserver.text.wording import listed
 from rollserver.world.entities import Character, Scene
 from rollserver.world.verbs import VERBS
 from rollserver.world.world import World
@@ -22,15 +22,15 @@ _LONGEST_LIST = 4000
 _LONGEST_NAME = 500
 _MOST_READINGS = 4
 _MONITORS_ELSEWHERE = ("gm", "gms", "dm", "st", "staff", "monitor")
-Reading = tuple[Character | str, ...]
+NameList = tuple[Character | str, ...]
 _Members = frozenset[object]  # the ids and groups in a reading
-_Choice = tuple[_Members, Reading]
+_Choice = tuple[_Members, NameList]
 
 
 class Names(NamedTuple):
     characters: list[Character]
     groups: frozenset[str] = frozenset()  # `all` or `monitors`, where typed and allowed
-    as_typed: Reading = ()  # both, in order
+    as_typed: NameList = ()  # both, in order
 
 
 class Finder:
@@ -114,7 +114,7 @@ class Finder:
         """The characters that the words start with (a range gives several), and the words after the name."""
         lengths = list(_name_lengths(words))
         for length in lengths:
-            for name in dict.fromkeys((spell(words[:length]), _without_possessive(words[:length]))):
+            for name in dict.fromkeys((format_words(words[:length]), _without_possessive(words[:length]))):
                 found = [exact] if (exact := self.exact(name)) else list(self.in_range(name))
                 if found:
                     return found, words[length:]
@@ -159,7 +159,7 @@ class Finder:
         verb = words[0].text
         if words[0].quoted or verb.lower() not in VERBS or self.leading(words, by_prefix=False):
             return
-        advice = f"A reason goes after #, as in: 1d20 # to {shortened(spell(words))}"
+        advice = f"A reason goes after #, as in: 1d20 # to {shortened(format_words(words))}"
         if found := self.starting(verb, _MOST_READINGS):
             names = listed((f"to {each.name}" for each in found), "or")
             raise Refusal(f"'to {verb}' could be a name or a reason. To send it, type: {names}. {advice}", "ambiguous")
@@ -189,14 +189,14 @@ class _NameList:
         if count > for_each_name * self._most:
             raise past_limit("That is too many names", "recipients", self._most)
 
-    def _read_run(self, words: Words) -> Reading:
+    def _read_run(self, words: Words) -> NameList:
         """Names separated only by spaces, which must have one reading."""
         names = [self._possible_names(words[start : start + LONGEST_NAME_WORDS]) for start in range(len(words))]
         readings = self._readings(names, by_prefix=False) or self._readings(names, by_prefix=True)
         if len(readings) > 1:
             spelt = (", ".join(f'"{getattr(each, "name", each)}"' for each in reading) for reading in readings)
             advice = "Type whole names, with commas or double quotes."
-            raise Refusal(f"'{shortened(spell(words))}' could be {' or '.join(spelt)}. {advice}", "ambiguous")
+            raise Refusal(f"'{shortened(format_words(words))}' could be {' or '.join(spelt)}. {advice}", "ambiguous")
         if readings:
             return readings[0]
         stuck = self._last_readable(names)
@@ -205,20 +205,20 @@ class _NameList:
             raise Refusal(f"'{word}' does not work here. Name {listed(['players', *self._groups], 'or')}.")
         if "monitors" in self._groups and word.lower() in _MONITORS_ELSEWHERE:
             raise Refusal(f"There is no player '{word}'. For the game masters, type: monitors", "not_found")
-        raise self._finder.unknown(spell(words[stuck:]))
+        raise self._finder.unknown(format_words(words[stuck:]))
 
     def _possible_names(self, words: Words) -> list[tuple[int, str]]:
         """Each run of leading words that could be one name, with its length, longest first."""
         names = []
         for length in sorted(_name_lengths(words)):
-            names.append((length, spell(words[:length])))
+            names.append((length, format_words(words[:length])))
             if not self._finder.could_go_on(names[-1][1]):
                 break
         return names[::-1]
 
-    def _readings(self, names: list[list[tuple[int, str]]], by_prefix: bool) -> list[Reading]:
+    def _readings(self, names: list[list[tuple[int, str]]], by_prefix: bool) -> list[NameList]:
         """A few of the ways to read the words as names, worked out from the end so that no tail is read twice."""
-        from_here: dict[int, dict[_Members, Reading]] = {len(names): {frozenset(): ()}}
+        from_here: dict[int, dict[_Members, NameList]] = {len(names): {frozenset(): ()}}
         for start in reversed(range(len(names))):
             ways = (
                 (members | later, head, tail)
@@ -251,7 +251,7 @@ class _NameList:
             self._known[key] = [(frozenset(getattr(one, "id", one) for one in each), each) for each in found]
         return self._known[key]
 
-    def _whole(self, typed: str) -> list[Reading]:
+    def _whole(self, typed: str) -> list[NameList]:
         if typed.lower() in ("all", "monitors"):
             return [(typed.lower(),)] if typed.lower() in self._groups else []
         if exact := self._finder.exact(typed):
@@ -262,14 +262,14 @@ class _NameList:
         self._check_count(self._from_ranges, 4)
         return [found] if found else []
 
-    def _by_prefix(self, typed: str) -> list[Reading]:
+    def _by_prefix(self, typed: str) -> list[NameList]:
         whole = [reading for _, reading in self._meanings(typed, by_prefix=False)]
         if whole or typed.lower() in ("all", "monitors"):
             return whole
         return [(character,) for character in self._finder.starting(typed, _MOST_READINGS)]
 
 
-def _once_each(reading: Reading) -> Reading:
+def _once_each(reading: NameList) -> NameList:
     return tuple({each if isinstance(each, str) else each.id: each for each in reading}.values())
 
 
@@ -301,4 +301,4 @@ def _name_lengths(words: Words) -> Iterator[int]:
 
 
 def _without_possessive(words: Words) -> str:
-    return spell((*words[:-1], Word(words[-1].stem, words[-1].stem)))
+    return format_words((*words[:-1], Word(words[-1].stem, words[-1].stem)))

@@ -4,7 +4,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from rollserver.rules.refusal import Refusal
+from rollserver.errors import Refusal
 from rollserver.world.entities import Character, Gift
 from rollserver.world.world import World
 
@@ -35,7 +35,7 @@ def restore_npc(world: World, gift: Gift) -> Character:
         replace(
             npc,
             name=next(name for name in spare if not world.names.alike(name)) if _is_taken(world, npc) else npc.name,
-            room=npc.room if npc.room in world.rooms else world.charter.lobby,
+            room=npc.room if npc.room in world.rooms else world.meta.lobby,
             scene=npc.scene if scene and scene.last_seq is None else 0,
         )
     )

@@ -10,8 +10,8 @@ from anyascii import anyascii
 
 from rollconfig import Limits
 from rollgrammar import KEYWORDS, reads_as_dice
-from rollserver.rules.refusal import Refusal, past_limit
-from rollserver.rules.vocabulary import fold
+from rollserver.errors import Refusal, past_limit
+from rollserver.text.vocabulary import fold
 
 _RESERVED = {"me", "all", "monitors", "monitor", "you", "here", "nobody", "everyone", "the host"}
 _TIDY = str.maketrans("‘’ʼ`´‐‑–—", "'''''----")

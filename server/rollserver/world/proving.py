@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from rollgrammar import parse_prove
-from rollgrammar.syntax import Words, spell
+from rollgrammar.syntax import Words, format_words
+from rollserver.errors import Refusal
 from rollserver.rules.model import Level, Part, Who
-from rollserver.rules.refusal import Refusal
-from rollserver.world.casting import Casting
+from rollserver.world.binding import RollBinder
 
 
 class Claim(Struct, frozen=True, omit_defaults=True):
@@ -25,23 +25,23 @@ class Proving(NamedTuple):
     reason: str
 
 
-def prove(casting: Casting, text: str, asker: Who) -> Proving:
-    prepared, reason = casting.prepare(text)
+def prove(binder: RollBinder, text: str, asker: Who) -> Proving:
+    prepared, reason = binder.prepare(text)
     sentence = parse_prove(prepared)
     subject, recipients = sentence.subject, sentence.recipients
     if not subject:
-        subject, recipients = _split_off_trait(casting, recipients, asker)
-    characters, words = casting.actors(subject)
+        subject, recipients = _split_off_trait(binder, recipients, asker)
+    characters, words = binder.actors(subject)
     if len(characters) > 1 or not words:
         raise Refusal("Prove one trait of one character, as in: +prove Strength.", "syntax")
-    who = casting.who(characters[0])
-    level = casting.system.level(who, spell(words))
+    who = binder.who(characters[0])
+    level = binder.system.level(who, format_words(words))
     parts = [Part(who.name, level.trait, character=who.id, reads=level.reads)]
     if sentence.rival:
-        rival, rival_words = casting.character(sentence.rival)
+        rival, rival_words = binder.character(sentence.rival)
         if rival.id == who.id:
             raise Refusal(f"{who.name} cannot be compared with {who.name}. Name someone else.")
-        other = casting.system.level(rival, spell(rival_words) or level.trait)
+        other = binder.system.level(rival, format_words(rival_words) or level.trait)
         parts.append(Part(rival.name, other.trait, "passive", rival.id, reads=other.reads))
         claim = _comparison(level, other)
     elif sentence.floor is None:
@@ -58,12 +58,16 @@ def _comparison(own: Level, other: Level) -> Claim:
     return Claim("higher than" if first > second else "lower than" if first < second else "equal to")
 
 
-def _split_off_trait(casting: Casting, recipients: tuple[Words, ...], asker: Who) -> tuple[Words, tuple[Words, ...]]:
+def _split_off_trait(binder: RollBinder, recipients: tuple[Words, ...], asker: Who) -> tuple[Words, tuple[Words, ...]]:
     """In `to Nim str` and `to Nim, str` nothing marks where the names end."""
     last = recipients[-1] if recipients else ()
-    if len(recipients) > 1 and casting.system.knows(spell(last), asker) and not casting.finder.starting(spell(last)):
+    if (
+        len(recipients) > 1
+        and binder.system.knows(format_words(last), asker)
+        and not binder.finder.starting(format_words(last))
+    ):
         return last, recipients[:-1]
     for length in range(1, len(last)):
-        if casting.system.knows(spell(last[length:]), asker):
+        if binder.system.knows(format_words(last[length:]), asker):
             return last[length:], (*recipients[:-1], last[:length])
     raise Refusal("Prove what? Name a trait, as in: +prove Strength to Nim.", "syntax")

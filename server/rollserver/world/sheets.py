@@ -7,9 +7,9 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from rollgrammar import plain
-from rollserver.rules.refusal import Refusal, past_limit
+from rollserver.errors import Refusal, past_limit
 from rollserver.rules.system import System
-from rollserver.rules.vocabulary import fold
+from rollserver.text.vocabulary import fold
 
 Edits = Mapping[str, int | None]  # None unsets a trait
 _ENTRY = re.compile(r'"?(.+?)"?(?:\s*[=:]\s*|\s+)([-+]?[0-9][0-9.]*\s*[^\s0-9]?|-|none|unset)', re.IGNORECASE)

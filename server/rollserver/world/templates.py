@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from rollserver.rules.refusal import Refusal
+from rollserver.errors import Refusal
 
 _SPEECH = re.compile(r"""["“”„:;]|[+@/]?(?:say|pose|ooc|emit|page|whisper|as)\s""", re.IGNORECASE)
 _COMMAND_AND_SWITCHES = re.compile(r"""["“”„:;]|\S*(?:\s+/\S*)*""")

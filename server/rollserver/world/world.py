@@ -7,13 +7,13 @@ from operator import attrgetter
 from typing import Any
 
 from rollgrammar import needs_quotes
+from rollserver.errors import Refusal
 from rollserver.rules.catalog import Catalog
-from rollserver.rules.refusal import Refusal
-from rollserver.rules.vocabulary import Vocabulary, fold, unknown
+from rollserver.text.vocabulary import Vocabulary, fold, unknown
 from rollserver.world.entities import (
     Call,
     Character,
-    Charter,
+    GameMeta,
     Invitation,
     Macro,
     Room,
@@ -46,7 +46,7 @@ class World:
         self._last_reserved_id = 0
 
         log = self.journal
-        self.charters: Table[int, Charter] = Table("charter", Charter, lambda _: 0, log)
+        self.metas: Table[int, GameMeta] = Table("charter", GameMeta, lambda _: 0, log)
         self.characters: Table[int, Character] = Table("character", Character, _by_id, log, self._index_character)
         self.sheets: Table[str, Sheet] = Table("sheet", Sheet, lambda each: f"{each.character}:{each.system}", log)
         self.rooms: Table[int, Room] = Table("room", Room, _by_id, log)
@@ -75,15 +75,15 @@ class World:
             change.table.undo(change)
 
     @property
-    def charter(self) -> Charter:
-        return self.charters[0]
+    def meta(self) -> GameMeta:
+        return self.metas[0]
 
     def new_id(self) -> int:
-        return self.charters.update(self.charter, last_id=max(self.charter.last_id, self._last_reserved_id) + 1).last_id
+        return self.metas.update(self.meta, last_id=max(self.meta.last_id, self._last_reserved_id) + 1).last_id
 
     def reserve_ids(self, count: int) -> range:
         """Ids for a draft, which `new_id` passes over. The next `new_id` stores the fact."""
-        first = max(self.charter.last_id, self._last_reserved_id) + 1
+        first = max(self.meta.last_id, self._last_reserved_id) + 1
         self._last_reserved_id = first + count - 1
         return range(first, first + count)
 

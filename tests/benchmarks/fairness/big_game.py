@@ -11,9 +11,10 @@ from twisted.internet.defer import Deferred, execute
 from twisted.internet.testing import StringTransport
 
 from rollconfig import load_settings
-from rollserver.commands.door import Door
-from rollserver.commands.engine.game import Game
-from rollserver.commands.engine.passwords import Passwords
+from rollserver.commands.table import COMMANDS
+from rollserver.engine.game import Game
+from rollserver.engine.passwords import Passwords
+from rollserver.engine.server import GameServer
 from rollserver.net.lines import LineFactory
 
 PASSWORD = "not-in-any-example"
@@ -115,7 +116,7 @@ class BigGame:
     def _open(self, *overrides):
         settings = load_settings(None, overrides)
         self.game = Game(self._folder, settings, self.reactor, self.reactor.work, passwords=Passwords(8))
-        self.factory = LineFactory(Door(self.game))
+        self.factory = LineFactory(GameServer(self.game, COMMANDS))
 
     def visitor(self):
         return Client(self, next(self._hosts))

@@ -6,8 +6,7 @@ from itertools import product
 
 from big_game import LISTENERS, NAMES, PLAYER_NAMES
 
-from rollserver.commands.engine.table import COMMANDS
-from rollserver.commands.permissions import PERMISSIONS
+from rollserver.commands.table import COMMANDS
 
 _LINE = 16_000
 _FIFTY = ", ".join(PLAYER_NAMES[: LISTENERS - 1])
@@ -146,7 +145,7 @@ class Stage:
 def worst_holds(stage, names):
     """For each command that a player may type: its longest hold, the line, and how many lines were tried."""
     for name in names or COMMANDS:
-        need = PERMISSIONS[name].need
+        need = COMMANDS[name].need
         if need not in ("monitor", "owner"):
             lines = list(dict.fromkeys(lines_for(COMMANDS[name], stage.receipts)))
             yield name, *max((stage.hold(line, need == "visitor"), line) for line in lines), len(lines)

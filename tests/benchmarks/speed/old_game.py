@@ -9,8 +9,9 @@ from twisted.internet.defer import execute
 from twisted.internet.task import Clock
 
 from rollconfig import load_settings
-from rollserver.commands.door import Door
-from rollserver.commands.engine.game import Game
+from rollserver.commands.table import COMMANDS
+from rollserver.engine.game import Game
+from rollserver.engine.server import GameServer
 
 PLAYERS = 50
 _ROLLS = ("+roll 3d6+2", "+roll str", "+roll dex vs Sample Ogre", "+roll 1d20 to Player00", "+roll/secret 2d10")
@@ -24,9 +25,9 @@ class _Link:
         self.receipt = None
 
     def send(self, event):
-        assert event.data["event"] != "error", event.text
-        if event.data["event"] == "roll":
-            self.receipt = event.data["id"]
+        assert event.event.event_name != "error", event.text
+        if event.event.event_name == "roll":
+            self.receipt = event.event.id
 
     def resume_input(self):
         pass
@@ -42,14 +43,14 @@ def build(folder, rolls, characters):
     clock = Clock()
     clock.advance(time.time() - rolls / PLAYERS)
     game = Game(folder, load_settings(None, ["limits.throttle=false"]), clock, lambda _lane, work: execute(work))
-    door, sessions, receipts = Door(game), [], []
+    server, sessions, receipts = GameServer(game, COMMANDS), [], []
 
     def play(session, *lines):
         for line in lines:
-            door.submit(session, line)
+            server.submit(session, line)
 
     for number in range(PLAYERS):
-        sessions.append(door.open(_Link(), "127.0.0.1"))
+        sessions.append(server.open(_Link(), "127.0.0.1"))
         room = f"+join Table{number // 5}" if number % 5 else f"+room/new Table{number // 5}"
         play(sessions[-1], f"create Player{number:02} {PASSWORD}", "+sheet/set me=Strength 11, Dexterity 12", room)
         clock.advance(0)

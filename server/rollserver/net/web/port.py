@@ -11,11 +11,11 @@ from twisted.internet.interfaces import IAddress, IDelayedCall
 from twisted.internet.protocol import Protocol, ServerFactory, connectionDone
 from twisted.python.failure import Failure
 
-from rollserver.commands.door import Door
-from rollserver.commands.engine.faults import log_bug
-from rollserver.net.outflow import Outflow
+from rollserver.engine.bugs import log_bug
+from rollserver.engine.server import GameServer
 from rollserver.net.tcp import set_options
 from rollserver.net.web.origins import Origins
+from rollserver.net.write_buffer import WriteBuffer
 from rollserver.sessions.guards import address_group
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Visit(Protocol):
     """One connection. It is the transport that `twisted.web` sees, so all that is written there is capped."""
 
     transport: Any
-    _outflow: Outflow
+    _buffer: WriteBuffer
     _deadline: IDelayedCall
 
     def __init__(self, port: "WebPort") -> None:
@@ -44,10 +44,10 @@ class Visit(Protocol):
         self._address = ""
 
     def connectionMade(self) -> None:
-        game, waiting = self.port.door.game, self.port.requests_from
+        game, waiting = self.port.server.game, self.port.requests_from
         set_options(self.transport, game.settings.server.keep_alive_seconds)
         self.port.count += 1
-        self._outflow = Outflow(self.transport, game.clock, game.limits.output_bytes)
+        self._buffer = WriteBuffer(self.transport, game.clock, game.limits.output_bytes)
         self._deadline = game.clock.callLater(REQUEST_SECONDS, self._abort)
         self._address = address_group(self.transport.getPeer().host)
         waiting[self._address] += 1
@@ -89,7 +89,7 @@ class Visit(Protocol):
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.disconnecting = True
         self.port.count -= 1
-        self._outflow.lost()
+        self._buffer.lost()
         self._end_request()
         if self.link:
             self.link.connectionLost(reason)
@@ -109,11 +109,11 @@ class Visit(Protocol):
 
     def write(self, data: bytes) -> None:
         if not self.disconnecting:
-            self._outflow.write(data)
+            self._buffer.write(data)
 
     @property
     def is_behind(self) -> bool:
-        return self._outflow.is_behind
+        return self._buffer.is_behind
 
     def writeSequence(self, data: list[bytes]) -> None:
         self.write(b"".join(data))
@@ -121,7 +121,7 @@ class Visit(Protocol):
     def loseConnection(self) -> None:
         if not self.disconnecting:
             self.disconnecting = True
-            self._outflow.close()
+            self._buffer.close()
 
     def getPeer(self) -> Any:
         return self.transport.getPeer()
@@ -133,9 +133,9 @@ class Visit(Protocol):
 class WebPort(ServerFactory):
     noisy = False
 
-    def __init__(self, door: Door) -> None:
-        self.door = door
-        self.origins = Origins(door.game.settings.server)
+    def __init__(self, server: GameServer) -> None:
+        self.server = server
+        self.origins = Origins(server.game.settings.server)
         self.requests_from: Counter[str] = Counter()
         self.count = 0
         self._site: Site | None = None
@@ -153,7 +153,7 @@ class WebPort(ServerFactory):
             return
         self._early.append(visit)
         if len(self._early) == 1:
-            self.door.game.workers("read", partial(_load_site, self.door)).addBoth(self._answer_early)
+            self.server.game.workers("read", partial(_load_site, self.server)).addBoth(self._answer_early)
 
     def _answer_early(self, site: "Site | Failure") -> None:
         early, self._early = self._early, []
@@ -172,7 +172,7 @@ def _response(status: str, body: bytes = b"") -> bytes:
     return f"HTTP/1.1 {status}\r\n{headers}\r\n\r\n".encode() + body
 
 
-def _load_site(door: Door) -> "Site":
+def _load_site(server: GameServer) -> "Site":
     from rollserver.net.web.site import Site
 
-    return Site(door.game.settings)
+    return Site(server.game.settings)

@@ -10,7 +10,8 @@ from wsproto.frame_protocol import FrameProtocol
 from rollserver.net.web.frames import Frames, MessageTooLong
 from rollserver.net.web.port import Visit
 from rollserver.sessions.session import Session
-from rollserver.views.events import Event
+from rollserver.views.events.base import untyped
+from rollserver.views.messages import Message
 
 _FRAMES_AT_A_TIME = 64
 _WIRE_FORM = "websocket"
@@ -29,24 +30,24 @@ class SocketLink:
         self._visit = visit
         self._channel = channel  # once upgraded, it reads frames and calls the methods below
         self._address = address
-        self._door = visit.port.door
-        self._frames = Frames(self._door.game.limits.line_bytes * LINES_IN_A_MESSAGE)
+        self._server = visit.port.server
+        self._frames = Frames(self._server.game.limits.line_bytes * LINES_IN_A_MESSAGE)
         self._is_paused = False
 
     def negotiationStarted(self, transport: WebSocketTransport) -> None:
         self._socket = transport
 
     def negotiationFinished(self) -> None:
-        self.session = self._door.open(self, self._address)
+        self.session = self._server.open(self, self._address)
         self.session.speak_json(True)
         self._visit.link = self
         self._plan_ping()
-        self._door.greet(self.session)
+        self._server.greet(self.session)
 
     def connectionLost(self, reason: Failure) -> None:
         self._next_ping.cancel()
         # A locked phone closes its socket properly, but only after it has stopped reading.
-        self._door.end(self.session, was_cut=True)
+        self._server.end(self.session, was_cut=True)
 
     def receive(self, data: bytes) -> None:
         self._frames.receive(data)
@@ -57,13 +58,13 @@ class SocketLink:
         for _ in range(_FRAMES_AT_A_TIME):
             if self._visit.disconnecting:
                 return
-            if self._door.is_full(self.session):
+            if self._server.is_full(self.session):
                 self._set_paused(True)
                 return
             try:
                 frame = self._frames.next_frame()
             except MessageTooLong:
-                most = self._door.game.limits.line_bytes
+                most = self._server.game.limits.line_bytes
                 self._hang_up(_TOO_LONG, f"That message is far over {most:,} bytes (limits.line_bytes). Goodbye.")
                 return
             if frame is None:
@@ -71,7 +72,7 @@ class SocketLink:
                 return
             self._channel.dataReceived(frame)
         self._set_paused(True)
-        self._door.game.clock.callLater(0, self.resume_input)
+        self._server.game.clock.callLater(0, self.resume_input)
 
     def _set_paused(self, is_paused: bool) -> None:
         if is_paused != self._is_paused:
@@ -79,10 +80,10 @@ class SocketLink:
             (self._visit.transport.pauseProducing if is_paused else self._visit.transport.resumeProducing)()
 
     def textMessageReceived(self, message: str) -> None:
-        if len(message.encode()) > self._door.game.limits.line_bytes:
-            self._door.refuse_long_line(self.session)
+        if len(message.encode()) > self._server.game.limits.line_bytes:
+            self._server.refuse_long_line(self.session)
         else:
-            self._door.submit(self.session, message)
+            self._server.submit(self.session, message)
 
     def bytesMessageReceived(self, data: bytes | bytearray) -> None:
         self._hang_up(_NOT_TEXT, "This socket takes text messages only. Goodbye.")
@@ -90,14 +91,14 @@ class SocketLink:
     def pongReceived(self, payload: bytes) -> None:
         """A ping is there to keep routers and proxies from dropping an idle link, so its answer tells nothing."""
 
-    def send(self, event: Event) -> None:
+    def send(self, message: Message) -> None:
         if not self.session.format.json:  # after +output text, which a socket has no way to obey
             self.session.speak_json(True)
         if not self._visit.disconnecting:
             # A server's frames are not masked, so one serves every listener.
-            if _WIRE_FORM not in event.wire:
-                event.wire[_WIRE_FORM] = bytes(_FRAMER.send_data(event.json().decode()))
-            self._visit.write(event.wire[_WIRE_FORM])
+            if _WIRE_FORM not in message.wire:
+                message.wire[_WIRE_FORM] = bytes(_FRAMER.send_data(message.json().decode()))
+            self._visit.write(message.wire[_WIRE_FORM])
 
     @property
     def is_behind(self) -> bool:
@@ -110,16 +111,16 @@ class SocketLink:
         self._close(_NORMAL)
 
     def _hang_up(self, code: int, why: str) -> None:
-        self.send(Event("closing", why, "notice"))
+        self.send(Message.of(untyped("closing", why, "notice")))
         self._close(code)
-        self._door.end(self.session)
+        self._server.end(self.session)
 
     def _close(self, code: int) -> None:
         if not self._visit.disconnecting:
             self._socket.loseConnection(code)
 
     def _plan_ping(self) -> None:
-        game = self._door.game
+        game = self._server.game
         self._next_ping = game.clock.callLater(game.settings.server.keep_alive_seconds, self._ping)
 
     def _ping(self) -> None:

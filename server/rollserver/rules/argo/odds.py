@@ -5,10 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from rollserver.errors import Refusal
 from rollserver.rules.argo.resolution import ArgoTerms, Attempt, contest_score, judge, opposed_winner
 from rollserver.rules.model import Facts
 from rollserver.rules.odds import Contest, Recipe, duel, fair_die, hold_contest, pass_or_fail, sum_of
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.system import Ladder, Odds
 
 _LADDER = range(-6, 7)

@@ -7,18 +7,18 @@ from msgspec.structs import replace
 
 from rollconfig import SettingsError
 from rollgrammar.syntax import Number, Terms
+from rollserver.errors import Refusal
 from rollserver.rules.argo import resolution
 from rollserver.rules.argo.odds import ladder_of, odds_of
 from rollserver.rules.argo.resolution import TRAINED_DICE, ArgoTerms, Attempt
-from rollserver.rules.argo.traits import SKILL_EXAMPLE, ArgoConfig, Reading, read_skill
+from rollserver.rules.argo.traits import SKILL_EXAMPLE, ArgoConfig, SheetReader, read_skill
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.lines import contest_line
 from rollserver.rules.model import Facts, Level, Lookup, Outcome, Part, Party, Plan, Request, Who
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.system import Ladder, Odds, System, sheet_number
-from rollserver.rules.terms import part_for, spell_terms, standing_terms, total_of, words_of
-from rollserver.rules.vocabulary import Vocabulary
-from rollserver.rules.wording import faces, with_article
+from rollserver.rules.terms import format_terms, part_for, standing_terms, total_of, words_of
+from rollserver.text.vocabulary import Vocabulary
+from rollserver.text.wording import faces, with_article
 
 _BARE_LEVEL = re.compile(r"level\s*([0-9]{1,6})", re.IGNORECASE)
 
@@ -87,15 +87,15 @@ class Argo(System[ArgoTerms]):
 
     def _side(self, party: Party, default_trait: str = "") -> tuple[Attempt, Part]:
         typed = self._subject(party, default_trait)
-        reading = Reading(self.config, party.who.values)
+        reader = SheetReader(self.config, party.who.values)
         if level := _BARE_LEVEL.fullmatch(typed):
             trait, attempt = f"level {int(level[1])}", Attempt(TRAINED_DICE, int(level[1]))
         else:
             trait = self.traits.find(typed)
-            attempt = reading.attempt(trait)
+            attempt = reader.attempt(trait)
         modifiers = party.subject[1:] + party.modifiers
         target = attempt.target + total_of(modifiers + standing_terms(party))
-        part = part_for(party, trait, reading.reads, spell_terms(modifiers, " "), "level" if level else "")
+        part = part_for(party, trait, reader.reads, format_terms(modifiers, " "), "level" if level else "")
         return Attempt(attempt.dice, target), part
 
     @staticmethod
@@ -111,7 +111,7 @@ class Argo(System[ArgoTerms]):
             raise Refusal(f"A number needs a word before it. For a level, type: {advice}", "syntax")
         typed = words_of(first)
         if typed is None or first.signed:
-            raise Refusal(f"I expected a trait, not '{spell_terms(party.subject)}'.", "syntax")
+            raise Refusal(f"I expected a trait, not '{format_terms(party.subject)}'.", "syntax")
         return typed
 
     @classmethod
@@ -182,11 +182,11 @@ class Argo(System[ArgoTerms]):
 
     def level(self, who: Who, typed: str) -> Level:
         trait = self.traits.find(typed)
-        reading = Reading(self.config, who.values)
-        attempt = reading.attempt(trait)
+        reader = SheetReader(self.config, who.values)
+        attempt = reader.attempt(trait)
         if attempt.dice != TRAINED_DICE:
-            return Level(trait, None, "untrained", reading.reads)
-        return Level(trait, attempt.target, str(attempt.target), reading.reads)
+            return Level(trait, None, "untrained", reader.reads)
+        return Level(trait, attempt.target, str(attempt.target), reader.reads)
 
     def sheet_trait(self, typed: str, values: Mapping[str, int]) -> str:
         trait = self.traits.find(typed)

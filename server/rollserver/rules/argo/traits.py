@@ -6,10 +6,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from rollserver.errors import Refusal
 from rollserver.rules.argo.resolution import TRAINED_DICE, UNTRAINED_DICE, Attempt
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.system import Sample
-from rollserver.rules.vocabulary import Vocabulary
+from rollserver.text.vocabulary import Vocabulary
 
 SKILL_EXAMPLE = "Telepathy=Presence, rating 12, trained only, resisted by Intelligence"
 _DEFINITION = re.compile(
@@ -49,7 +49,7 @@ def read_skill(definition: str, bases: Vocabulary, traits: Vocabulary, default_r
     return Skill(bases.find(found["base"]), int(found["rating"] or default_rating), bool(found["trained"]), resisted_by)
 
 
-class Reading:
+class SheetReader:
     """One look at a sheet, which remembers the values that it used."""
 
     def __init__(self, config: ArgoConfig, values: Mapping[str, int]) -> None:

@@ -3,16 +3,16 @@
 from msgspec.structs import replace
 
 from rollgrammar.syntax import Dice, Measure, Number, Term, Terms
+from rollserver.errors import Refusal
 from rollserver.rules.chronicle.resolution import ChronicleTerms, Hand
-from rollserver.rules.chronicle.traits import HIGHEST_RANK, ChronicleConfig, Reading, Traits
+from rollserver.rules.chronicle.traits import HIGHEST_RANK, ChronicleConfig, SheetReader, Traits
 from rollserver.rules.model import Lookup, Part, Party, Plan, Request
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.terms import (
     check_dice,
+    format_terms,
     number_of,
     part_for,
     passive_part,
-    spell_terms,
     standing_terms,
     total_of,
     words_of,
@@ -48,15 +48,15 @@ def modified(hand: Hand, terms: Terms) -> Hand:
                 hand = replace(hand, modifier=hand.modifier + number_of(term))
             case _:
                 raise Refusal(
-                    f"'{spell_terms((term,))}' is no chronicle modifier. Use +1D, -1D, +1B or a number; "
+                    f"'{format_terms((term,))}' is no chronicle modifier. Use +1D, -1D, +1B or a number; "
                     "a difficulty goes after vs.",
                     "syntax",
                 )
     return hand
 
 
-def spell_dice_as_d(terms: Terms, joint: str) -> str:
-    return spell_terms(terms, joint).replace("d6", "D")
+def format_dice_as_d(terms: Terms, joint: str) -> str:
+    return format_terms(terms, joint).replace("d6", "D")
 
 
 class Binding:
@@ -76,7 +76,7 @@ class Binding:
             )
         typed = request.difficulty or request.against
         difficulty = total_of(typed, self._config.difficulties, "difficulty") if typed else None
-        notes = {"diff": spell_terms(typed).lower()} if typed else {}
+        notes = {"diff": format_terms(typed).lower()} if typed else {}
         hands, parts = zip(*map(self._side, request.entrants or [request.actor]), strict=True)
         if request.opponent:
             return self._conflict(hands[0], replace(parts[0], withheld=("difficulty",)), request.opponent)
@@ -94,22 +94,22 @@ class Binding:
             return Plan(ChronicleTerms((hand, other_hand), "opposed", None), (part, other_part))
         trait = self._traits.find(after_stance if stance.lower() == "passive" else typed, opponent.who)
         opponent = replace(opponent, modifiers=opponent.subject[1:] + opponent.modifiers)
-        reading = Reading(self._config, opponent.who.values)
-        difficulty = reading.passive(trait) + total_of(opponent.modifiers)
+        reader = SheetReader(self._config, opponent.who.values)
+        difficulty = reader.passive(trait) + total_of(opponent.modifiers)
         label = trait if trait in self._config.defenses else f"passive {trait}"
-        return Plan(ChronicleTerms((hand,), "test", difficulty), (part, passive_part(opponent, label, reading.reads)))
+        return Plan(ChronicleTerms((hand,), "test", difficulty), (part, passive_part(opponent, label, reader.reads)))
 
     def _side(self, party: Party, typed: str | None = None) -> tuple[Hand, Part]:
         first, rest = party.subject[0], party.subject[1:]
         typed = typed or words_of(first)
-        reading = Reading(self._config, party.who.values)
+        reader = SheetReader(self._config, party.who.values)
         if typed is not None and not first.signed:
             trait = self._traits.find(typed, party.who)
             if trait in self._config.defenses:
                 raise Refusal(f"{trait} is never rolled. Others roll against it.")
-            base, shown = Hand(reading.rank(trait), reading.bonus(trait), 0, 0), rest + party.modifiers
+            base, shown = Hand(reader.rank(trait), reader.bonus(trait), 0, 0), rest + party.modifiers
         elif isinstance(first.value, Dice) and is_test_dice(first) and not first.signed and first.value.count:
-            trait, base, shown = spell_dice_as_d(party.subject, ""), Hand(first.value.count, 0, 0, 0), party.modifiers
+            trait, base, shown = format_dice_as_d(party.subject, ""), Hand(first.value.count, 0, 0, 0), party.modifiers
         else:
             raise Refusal("A chronicle test starts with an ability or test dice, as in: Fighting, or 5D+3B.", "syntax")
         modifiers = rest + party.modifiers
@@ -118,7 +118,7 @@ class Binding:
         largest = self._capped(modified(Hand(HIGHEST_RANK, HIGHEST_RANK, 0, 0), modifiers))
         checked = hand if party.who.readable or not typed else largest
         check_dice(checked.test + checked.bonus, self._lookup)
-        return hand, part_for(party, trait, reading.reads, spell_dice_as_d(shown, " "), "" if typed else "test dice")
+        return hand, part_for(party, trait, reader.reads, format_dice_as_d(shown, " "), "" if typed else "test dice")
 
     def _capped(self, hand: Hand) -> Hand:
         cap = hand.bonus if "uncapped" in self._request.switches else hand.test

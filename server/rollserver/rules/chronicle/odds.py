@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from operator import add, sub
 
+from rollserver.errors import Refusal
 from rollserver.rules.chronicle.resolution import MOST_DEGREES, ChronicleTerms, Hand, contest_score, judge
 from rollserver.rules.model import Facts
 from rollserver.rules.odds import (
@@ -21,9 +22,8 @@ from rollserver.rules.odds import (
     worked_out,
 )
 from rollserver.rules.odds.recipes import listing_cost
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.system import Ladder, Odds
-from rollserver.rules.wording import counted
+from rollserver.text.wording import counted
 
 _RESULTS: dict[str, Facts] = {
     "success": {"success": True},

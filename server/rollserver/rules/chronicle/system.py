@@ -5,19 +5,19 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from rollgrammar.syntax import Terms
+from rollserver.errors import Refusal
 from rollserver.rules.chronicle import resolution
-from rollserver.rules.chronicle.binding import Binding, is_modifier, is_test_dice, modified, spell_dice_as_d
+from rollserver.rules.chronicle.binding import Binding, format_dice_as_d, is_modifier, is_test_dice, modified
 from rollserver.rules.chronicle.odds import ladder_of, odds_of
 from rollserver.rules.chronicle.resolution import ChronicleTerms, Hand
-from rollserver.rules.chronicle.traits import HIGHEST_RANK, ChronicleConfig, Reading, Traits, new_specialty
+from rollserver.rules.chronicle.traits import HIGHEST_RANK, ChronicleConfig, SheetReader, Traits, new_specialty
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.lines import opposition, roll_line
 from rollserver.rules.model import Facts, Level, Lookup, Outcome, Plan, Request, Who
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.system import Ladder, Odds, System, sheet_number
 from rollserver.rules.terms import words_of
-from rollserver.rules.vocabulary import fold
-from rollserver.rules.wording import MOST_DICE_SHOWN, counted, faces
+from rollserver.text.vocabulary import fold
+from rollserver.text.wording import MOST_DICE_SHOWN, counted, faces
 
 
 def _specialty(trait: str, bonus: int, reads: dict[str, int]) -> Level:
@@ -125,16 +125,16 @@ class Chronicle(System[ChronicleTerms]):
         if max(hand.test, hand.bonus) > HIGHEST_RANK:
             raise Refusal(f"A standing modifier adds {HIGHEST_RANK} dice at most.", "limit")
 
-    def spell_modifier(self, terms: Terms) -> str:
-        return spell_dice_as_d(terms, " ")
+    def format_modifier(self, terms: Terms) -> str:
+        return format_dice_as_d(terms, " ")
 
     def level(self, who: Who, typed: str) -> Level:
         trait = self._traits.find(typed, who)
-        reading = Reading(self.config, who.values)
+        reader = SheetReader(self.config, who.values)
         if "/" in trait:
-            return _specialty(trait, reading.bonus(trait), reading.reads)
-        value = reading.passive(trait) if trait in self.config.defenses else reading.rank(trait)
-        return Level(trait, value, str(value), reading.reads)
+            return _specialty(trait, reader.bonus(trait), reader.reads)
+        value = reader.passive(trait) if trait in self.config.defenses else reader.rank(trait)
+        return Level(trait, value, str(value), reader.reads)
 
     def sheet_trait(self, typed: str, values: Mapping[str, int]) -> str:
         return self._traits.for_sheet(typed, values)

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
+from rollserver.errors import Refusal
 from rollserver.rules.model import Who
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.system import Sample
-from rollserver.rules.vocabulary import Vocabulary, ambiguous, fold, near_matches, unknown
+from rollserver.text.vocabulary import Vocabulary, ambiguous, fold, near_matches, unknown
 
 HIGHEST_RANK = 20
 _SPECIALTY = re.compile(r"[^\W\d_][\w '-]{0,39}")
@@ -82,7 +82,7 @@ class Traits:
         return [trait for trait in traits if trait.startswith(f"{ability}/")]
 
 
-class Reading:
+class SheetReader:
     """One look at a sheet, which remembers the values that it used."""
 
     def __init__(self, config: ChronicleConfig, values: Mapping[str, int]) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+from rollserver.errors import Refusal
 from rollserver.rules.d100.resolution import HIGHEST_CHANCE, LOWEST_CHANCE, D100Terms, contest_score, held, judge
 from rollserver.rules.model import Facts
 from rollserver.rules.odds import Weights, fair_die, hold_contest, pass_or_fail, sum_of
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.system import Ladder, Odds
 
 _FACES = sum_of(fair_die(100), 1)

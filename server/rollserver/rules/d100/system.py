@@ -6,17 +6,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollgrammar.syntax import Measure, Number, Term, Terms
+from rollserver.errors import Refusal
 from rollserver.rules.d100 import resolution
 from rollserver.rules.d100.odds import ladder_of, odds_of
 from rollserver.rules.d100.resolution import Complication, D100Terms, Flip, held
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.lines import opposition, roll_line
 from rollserver.rules.model import Facts, Level, Lookup, Outcome, Part, Party, Plan, Request, Who
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.system import Ladder, Odds, Sample, System, sheet_number
-from rollserver.rules.terms import part_for, passive_part, spell_terms, standing_terms, total_of, words_of
-from rollserver.rules.vocabulary import Vocabulary, fold
-from rollserver.rules.wording import counted
+from rollserver.rules.terms import format_terms, part_for, passive_part, standing_terms, total_of, words_of
+from rollserver.text.vocabulary import Vocabulary, fold
+from rollserver.text.wording import counted
 
 MOST_RANKS, PER_RANK = 3, 10
 
@@ -92,7 +92,7 @@ class D100(System[D100Terms]):
             raise Refusal(f"A d100 roll starts with a trait or a chance, as in: Stealth, or {number}%.", "syntax")
         modifiers = party.subject[1:] + party.modifiers
         target = held(chance + self._modifier(modifiers + standing_terms(party)))
-        return target, part_for(party, trait, reads, spell_terms(modifiers, " ").lower(), "" if typed else "a chance")
+        return target, part_for(party, trait, reads, format_terms(modifiers, " ").lower(), "" if typed else "a chance")
 
     def _modifier(self, terms: Terms) -> int:
         numbers = tuple(

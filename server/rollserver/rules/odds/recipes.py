@@ -8,8 +8,8 @@ from math import lcm
 
 from msgspec import Struct
 
+from rollserver.errors import Refusal
 from rollserver.rules.odds.weights import Weights
-from rollserver.rules.refusal import Refusal
 
 MOST_COST = 1.1e9  # runs have taken up to 1.8 times their estimate
 MOST_OUTCOMES = 100_000

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from math import gcd, lcm
 
+from rollserver.errors import Refusal
 from rollserver.rules.odds.recipes import MOST_BITS
-from rollserver.rules.refusal import Refusal
 
 MOST_REMAINING = 1000
 _ROUNDED_BITS = 80

@@ -3,22 +3,22 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollgrammar.syntax import Number, Phrase, Term, Terms, spell
+from rollgrammar.syntax import Number, Phrase, Term, Terms, format_words
+from rollserver.errors import Refusal
 from rollserver.rules.model import Facts, Lookup, Part, Party, Plan, Request
 from rollserver.rules.pool.resolution import Hand, PoolTerms
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.system import Sample
 from rollserver.rules.terms import (
     check_dice,
+    format_terms,
     number_of,
     part_for,
     passive_part,
-    spell_terms,
     standing_terms,
     total_of,
     words_of,
 )
-from rollserver.rules.vocabulary import Vocabulary
+from rollserver.text.vocabulary import Vocabulary
 
 
 class PoolConfig(Struct, frozen=True):
@@ -77,14 +77,14 @@ class Binding:
             return 0 if self._is_open else self._config.difficulty
         receipt = (words_of(terms[0]) or "").upper()
         if not receipt:
-            self._notes["diff"] = spell_terms(terms)
+            self._notes["diff"] = format_terms(terms)
             return total_of(terms)
         if len(receipt) != 6 or receipt.isalpha():
             raise Refusal("A pool difficulty is a number or an open test's receipt, as in: diff 8.", "syntax")
         earlier = self._lookup.earlier(receipt, once=False)
         if earlier["system"] != "pool" or "total" not in earlier:
             raise Refusal(f"{receipt} is not an open test, so it sets no difficulty.")
-        self._notes["diff"] = receipt + spell_terms(terms[1:])
+        self._notes["diff"] = receipt + format_terms(terms[1:])
         return int(earlier["total"]) + total_of(terms[1:])
 
     def _cited(self) -> int:
@@ -106,7 +106,7 @@ class Binding:
             skill_label, skill = self._skill(rest.pop(0), party, reads)
             label += skill_label
         elif rest:
-            typed = spell_terms(tuple(rest))
+            typed = format_terms(tuple(rest))
             raise Refusal(f"A skill goes after the +. To change the difficulty type: {label} at {typed}.", "syntax")
         if dice < 1 and not party.opposes:
             advice = f" Set it with: +sheet/set {party.who.name}={next(iter(reads))} 2" if reads else ""
@@ -117,7 +117,7 @@ class Binding:
         modifiers = [self._modifier(term) for term in party.modifiers]
         difficulty += sum(value for _, value in modifiers) + total_of(standing_terms(party))
         bare_trait = label if label[0].isalpha() and not label[-1].isdigit() else "a pool"
-        label += spell_terms(tuple(rest))
+        label += format_terms(tuple(rest))
         part = part_for(party, label, reads, " ".join(text for text, _ in modifiers), bare_trait)
         if len(self._passive) > passive_before:
             # With its dice in view, an open total would give the modifier away as surely as a target does.
@@ -149,12 +149,12 @@ class Binding:
     def _modifier(self, term: Term) -> tuple[str, int]:
         if not isinstance(term.value, Phrase):
             return f"{number_of(term):+}", number_of(term)
-        if self._skills.exact(own := spell(term.value.words)) or self._attributes.exact(own):
+        if self._skills.exact(own := format_words(term.value.words)) or self._attributes.exact(own):
             raise Refusal(f"A trait as a modifier needs a sign and an owner, as in: at +Nim's {own}.", "syntax")
         who, words = self._lookup.character(term.value.words)
         if not words or not term.signed:
             raise Refusal(f"A trait as a modifier needs a sign and an owner, as in: at +{who.name}'s Intimidation.")
-        typed = spell(words)
+        typed = format_words(words)
         is_skill = self._skills.matches(typed) and not self._attributes.exact(typed)
         name = (self._skills if is_skill or not self._attributes.matches(typed) else self._attributes).find(typed)
         value = who.values.get(name, 0)

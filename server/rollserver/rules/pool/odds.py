@@ -7,10 +7,10 @@ from math import log2
 
 from msgspec.structs import replace
 
+from rollserver.errors import Refusal
 from rollserver.rules.odds import Recipe, Run, Weights, afford, hold_contest, sum_of, worked_out
 from rollserver.rules.odds.recipes import product_cost
 from rollserver.rules.pool.resolution import SIDES, Hand, PoolTerms, contest_score, judge, open_total
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.system import Ladder, Odds
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from rollgrammar.syntax import Terms
+from rollserver.errors import Refusal
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.lines import roll_line
 from rollserver.rules.model import Facts, Level, Lookup, Outcome, Plan, Request, Who
@@ -12,11 +13,10 @@ from rollserver.rules.pool import resolution
 from rollserver.rules.pool.binding import Binding, PoolConfig
 from rollserver.rules.pool.odds import ladder_of, odds_of
 from rollserver.rules.pool.resolution import SIDES, PoolTerms
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.system import Ladder, Odds, System, sheet_number
 from rollserver.rules.terms import total_of
-from rollserver.rules.vocabulary import Vocabulary
-from rollserver.rules.wording import counted, faces, listed
+from rollserver.text.vocabulary import Vocabulary
+from rollserver.text.wording import counted, faces, listed
 
 
 class Pool(System[PoolTerms]):

@@ -1,10 +1,10 @@
 """Refuses a dice expression that cannot be rolled, before any die is drawn."""
 
 from rollgrammar.syntax import Dice, Node, Number, Product, Sum, Terms
+from rollserver.errors import Refusal, past_limit
 from rollserver.rules.model import Lookup
-from rollserver.rules.refusal import Refusal, past_limit
 from rollserver.rules.straight.resolution import kept_count, matches
-from rollserver.rules.terms import spell_dice, spell_node
+from rollserver.rules.terms import format_dice, format_node
 
 Span = tuple[int, int]
 
@@ -29,7 +29,7 @@ def _span(node: Node, lookup: Lookup) -> Span:
             return check(terms, lookup)
         case Product():
             return _product_span(node, lookup)
-    raise Refusal(f"Dice add up with numbers, not with '{spell_node(node)}'. A label goes after #.", "syntax")
+    raise Refusal(f"Dice add up with numbers, not with '{format_node(node)}'. A label goes after #.", "syntax")
 
 
 def _product_span(product: Product, lookup: Lookup) -> Span:
@@ -39,7 +39,7 @@ def _product_span(product: Product, lookup: Lookup) -> Span:
         if factor.operator == "/" and other[0] <= 0 <= other[1]:
             if other[0] == other[1]:
                 raise Refusal("That is a division by zero.")
-            raise Refusal(f"That could be a division by zero, since {spell_node(factor.value)} could come to 0.")
+            raise Refusal(f"That could be a division by zero, since {format_node(factor.value)} could come to 0.")
         corners = [a * b if factor.operator == "*" else a // b for a in span for b in other]
         span = min(corners), max(corners)
     return span
@@ -59,7 +59,7 @@ def _dice_span(dice: Dice, most_dice: int) -> Span:
 
 def _check_dice(dice: Dice, lookup: Lookup) -> None:
     if dice.count < 1 or dice.sides < 1:
-        raise Refusal(f"{spell_dice(dice)} rolls nothing. Dice need a count and sides of 1 or more, as in 1d6.")
+        raise Refusal(f"{format_dice(dice)} rolls nothing. Dice need a count and sides of 1 or more, as in 1d6.")
     if dice.sides > lookup.most_sides:
         raise past_limit("That is too many sides", "sides", lookup.most_sides)
     if dice.explode and dice.fate:
@@ -68,8 +68,8 @@ def _check_dice(dice: Dice, lookup: Lookup) -> None:
     reroll = None if dice.reroll_once else dice.reroll
     # A comparison matches one run of faces, so its ends settle whether it matches them all.
     if reroll and matches(reroll, lowest) and matches(reroll, highest):
-        raise Refusal(f"{spell_dice(dice)} would reroll every face for ever. To reroll once, type ro.")
+        raise Refusal(f"{format_dice(dice)} would reroll every face for ever. To reroll once, type ro.")
     if dice.explode and (highest == 1 or (reroll and matches(reroll, lowest) and matches(reroll, highest - 1))):
-        raise Refusal(f"{spell_dice(dice)} would explode for ever.")
+        raise Refusal(f"{format_dice(dice)} would explode for ever.")
     if dice.keep and not dice.explode and not kept_count(dice.keep, dice.count):
-        raise Refusal(f"{spell_dice(dice)} keeps no dice.")
+        raise Refusal(f"{format_dice(dice)} keeps no dice.")

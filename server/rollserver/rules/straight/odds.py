@@ -9,6 +9,7 @@ from operator import add, floordiv, mul, sub
 from msgspec.structs import replace
 
 from rollgrammar.syntax import Dice, Node, Number, Product, Sum, Term, Terms
+from rollserver.errors import Refusal
 from rollserver.rules.odds import (
     Die,
     Recipe,
@@ -23,7 +24,6 @@ from rollserver.rules.odds import (
     worked_out,
 )
 from rollserver.rules.odds.recipes import MOST_OUTCOMES
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.straight.explosions import can_explode, exploding
 from rollserver.rules.straight.faces import chance_of_stopping, settled, worth
 from rollserver.rules.straight.resolution import StraightTerms, keeps_highest, kept_count, matches, spare_dice

@@ -1,17 +1,17 @@
 """The binding and wording of straight dice."""
 
 from rollgrammar.syntax import Dice, Faces, Number
+from rollserver.errors import Refusal
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.lines import roll_line
 from rollserver.rules.model import Facts, Lookup, Outcome, Part, Plan, Request
-from rollserver.rules.refusal import Refusal
 from rollserver.rules.straight import resolution
 from rollserver.rules.straight.checks import check
 from rollserver.rules.straight.odds import ladder_of, odds_of
 from rollserver.rules.straight.resolution import StraightTerms, base_dice, constant
 from rollserver.rules.system import Ladder, Odds, Rules
-from rollserver.rules.terms import check_dice, leaves, spell_terms
-from rollserver.rules.wording import MOST_DICE_SHOWN, faces
+from rollserver.rules.terms import check_dice, format_terms, leaves
+from rollserver.text.wording import MOST_DICE_SHOWN, faces
 
 MOST_REPEATS = 50
 _FACTS = frozenset({"dice", "kept", "total", "success", "working", "repeats", "stopped"})
@@ -26,7 +26,7 @@ class StraightDice(Rules[StraightTerms]):
 
     def bind(self, request: Request, lookup: Lookup) -> Plan[StraightTerms]:
         if request.against or request.difficulty:
-            typed = spell_terms(request.against or request.difficulty)
+            typed = format_terms(request.against or request.difficulty)
             advice = f"Say which way the total is tested: >= {typed}, or <= {typed}. To count dice: cs>={typed}."
             raise Refusal(f"Straight dice have no difficulty. {advice}", "syntax")
         if request.opponent:
@@ -41,9 +41,9 @@ class StraightDice(Rules[StraightTerms]):
         check_dice(repeat * count, lookup)
         check(expression, lookup)
         if not count:
-            raise Refusal(f"'{spell_terms(expression)}' holds no dice. Dice look like 3d6+2.", "syntax")
+            raise Refusal(f"'{format_terms(expression)}' holds no dice. Dice look like 3d6+2.", "syntax")
         test = self._test(request, lookup)
-        label = f"{repeat}x " * (repeat > 1) + spell_terms(expression).removeprefix("+")
+        label = f"{repeat}x " * (repeat > 1) + format_terms(expression).removeprefix("+")
         label += f", total {test.operator} {test.value}" if test else ""
         parties = request.entrants or (request.actor,)
         parts = tuple(Part(party.who.name, label, character=party.who.id, bare_trait="dice") for party in parties)

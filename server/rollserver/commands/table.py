@@ -1,0 +1,31 @@
+"""The list of every family of commands, in the order of the help."""
+
+from rollserver.commands import (
+    accounts,
+    calls,
+    connection,
+    help,
+    history,
+    imports,
+    initiative,
+    macros,
+    moderation,
+    npcs,
+    odds,
+    receipts,
+    rolls,
+    rooms,
+    scenes,
+    sheets,
+    staff,
+    talk,
+    tasks,
+    tokens,
+)
+from rollserver.engine.command_table import CommandTable
+
+_FAMILIES = (
+    accounts, talk, rooms, sheets, rolls, odds, calls, tasks, receipts, history, scenes, initiative, npcs, imports,
+    macros, tokens, connection, staff, moderation, help,
+)  # fmt: skip
+COMMANDS = CommandTable(_FAMILIES)

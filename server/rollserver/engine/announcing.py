@@ -1,0 +1,147 @@
+"""Putting something into history and sending it to those who are owed it, now or at their next login."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from rollserver.engine.transaction import Transaction
+from rollserver.errors import past_limit
+from rollserver.ledger.records import Announced, Mark, Roll, characters_named
+from rollserver.sessions.session import Session
+from rollserver.text.safety import defuse
+from rollserver.views.events.base import Event
+from rollserver.views.messages import Message
+from rollserver.views.replays import IGNORABLE, is_ignored
+from rollserver.views.rolls import record_event
+from rollserver.views.secrecy.audiences import told_directly
+from rollserver.views.secrecy.disclosure import BYSTANDER, Sight, Viewer, ViewKey, disclose, hidden_by
+from rollserver.world.entities import Character
+
+
+def announce_record(transaction: Transaction, record: Announced) -> int:
+    """Each listener gets what `disclose` gives them. Returns the record's place in history."""
+    game, world = transaction.game, transaction.world
+    seq = game.store.add_record(record)
+    if told := told_directly(record):
+        _deliver(
+            transaction, seq, told
+        )  # even to one who ignores the sender, or the limit on what waits would betray that
+        if record.audience.named:
+            told = {player for player in told if not is_ignored(record, world.characters[player], world.monitors)}
+    players = told
+    if record.audience.secrecy == "public":
+        players = told | _listening_in(transaction, record.room_id)
+        _mark_seen(transaction, record.by_id)
+    cursor = game.cursors.of_event(seq)
+    # The call that it answers may have been revealed already.
+    marks = game.store.archive.marks(record) if isinstance(record, Roll) and record.hidden_by else ()
+    rendered: dict[ViewKey, Message] = {}
+    for viewer, sessions in _by_viewer(transaction, players, told, record).items():
+        if disclosure := disclose(record, viewer, marks):
+            event = rendered.get(disclosure.view_key)
+            if event is None:
+                event = rendered[disclosure.view_key] = record_event(disclosure, is_live=True, cursor=cursor)
+            transaction.send(sessions, event)
+    if world.hidden:
+        _unveil_named(transaction, record, marks, told)
+    return seq
+
+
+def _by_viewer(
+    transaction: Transaction, players: set[int], told: set[int], record: Announced
+) -> dict[Viewer, list[Session]]:
+    """Those who are owed no more than anyone in the room share one viewer."""
+    monitors, bystanders = transaction.world.monitors, []
+    author = 0 if record.audience.secrecy == "public" and not hidden_by(record) else record.by_id
+    listeners: dict[Viewer, list[Session]] = {}
+    for session in transaction.game.registry.sessions_of(players):
+        player = session.player
+        if player in told or player in monitors or player == author or session.token:
+            listeners.setdefault(Viewer(player, player in monitors, session.rooms), []).append(session)
+        else:
+            bystanders.append(session)
+    if bystanders:
+        listeners[BYSTANDER] = bystanders
+    return listeners
+
+
+def _unveil_named(transaction: Transaction, record: Announced, marks: Sequence[Mark], told: set[int]) -> None:
+    world = transaction.world
+    if named := world.hidden.intersection(characters_named(record)):
+        present = world.players_in[record.room_id] if record.audience.secrecy == "public" else ()
+        sights = ((player, disclose(record, Viewer(player), marks)) for player in {*told, *present})
+        unveil(
+            transaction, named, [player for player, seen in sights if seen and seen.view_key.sight >= Sight.AS_SHOWN]
+        )
+
+
+def unveil(transaction: Transaction, characters: Iterable[int], players: Collection[int]) -> None:
+    """A hidden NPC exists from now on for those who have just seen its name."""
+    for npc in map(transaction.world.characters.get, characters):
+        if npc and npc.hidden:
+            transaction.world.characters.update(npc, seen_by=npc.seen_by.union(players))
+
+
+def tell_room(transaction: Transaction, author: int, room: int, event: Event, also: Collection[int] = ()) -> None:
+    seq, event = _keep(transaction, event, author, room, is_public=True)
+    _deliver(transaction, seq, [player for player in also if player not in transaction.world.players_in[room]])
+    _mark_seen(transaction, author)
+    _send(transaction, author, room, _listening_in(transaction, room).union(also), event)
+
+
+def tell_players(transaction: Transaction, author: int, room: int, players: Iterable[int], event: Event) -> None:
+    """`room` is where it happened, or 0 for nowhere. A token confined to rooms hears only of those."""
+    if told := set(filter(transaction.world.player, players)):
+        seq, event = _keep(transaction, event, author, room, is_public=False)
+        _deliver(transaction, seq, told)
+        _send(transaction, author, room, told, event)
+
+
+def show_room(transaction: Transaction, subject: Character, room: int, event: Event) -> None:
+    """Comings and goings, which are not kept."""
+    present = _listening_in(transaction, room) - {subject.id}
+    if len(present) <= transaction.game.limits.crowd:
+        _send(transaction, subject.id, room, present, event)
+
+
+def check_inbox_capacity(transaction: Transaction, sender: Character, recipients: Iterable[Character]) -> None:
+    """Bounds what one player can pile up for another who is away. Call it before changing anything."""
+    most = transaction.game.limits.waiting_messages
+    for recipient in recipients:
+        is_away = recipient.id not in transaction.game.registry.online and recipient.id != sender.id
+        if is_away and not sender.is_monitor and transaction.game.store.waiting_from(sender.id, recipient.id) >= most:
+            raise past_limit(f"Too much from you is waiting for {recipient.name}", "waiting_messages", most)
+
+
+def _keep(transaction: Transaction, event: Event, author: int, room: int, is_public: bool) -> tuple[int, Event]:
+    """Returns the event's place in history, and the event with its time and cursor."""
+    event = replace(event, time=transaction.now, text=defuse(event.text))
+    seq = transaction.game.store.add_happening(event, transaction.now, author, room, is_public)
+    return seq, replace(event, cursor=transaction.game.cursors.of_event(seq))
+
+
+def _deliver(transaction: Transaction, seq: int, players: Iterable[int]) -> None:
+    for player in players:
+        is_away = player not in transaction.game.registry.online
+        transaction.game.store.add_delivery(player, seq, waiting=is_away)
+        if is_away:
+            transaction.require_storage()
+
+
+def _send(transaction: Transaction, author: int, room: int, players: set[int], event: Event) -> None:
+    world = transaction.world
+    if event.event_name in IGNORABLE:
+        players = {player for player in players if not world.characters[player].ignores(author, world.monitors)}
+    sessions = transaction.game.registry.sessions_of(players)
+    transaction.send([session for session in sessions if session.rooms is None or room in session.rooms], event)
+
+
+def _listening_in(transaction: Transaction, room: int) -> set[int]:
+    return (
+        transaction.game.registry.listening.keys() & transaction.world.players_in[room]
+    )  # which walks the smaller of the two
+
+
+def _mark_seen(transaction: Transaction, player: int) -> None:
+    if visit := transaction.game.registry.online.get(player):
+        visit.last_seen = transaction.now

@@ -1,0 +1,32 @@
+"""Players repeat themselves, so a roll's binding is kept for as long as nothing in the world changes."""
+
+from typing import NamedTuple
+
+from rollgrammar.syntax import Words
+from rollserver.world.binding import Bound
+from rollserver.world.tables import Journal
+
+_MOST_KEPT = 4096
+Asked = tuple[int, str, frozenset[str]]  # who, the text, and the switches
+
+
+class CachedBinding(NamedTuple):
+    rolls: list[Bound]
+    recipients: tuple[Words, ...]
+    reason: str
+
+
+class BindCache:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._revision = journal.revision
+        self._kept: dict[Asked, CachedBinding] = {}
+
+    def get(self, asked: Asked) -> CachedBinding | None:
+        return self._kept.get(asked) if self._revision == self._journal.revision else None
+
+    def keep(self, asked: Asked, cached: CachedBinding) -> None:
+        if self._revision != self._journal.revision or len(self._kept) >= _MOST_KEPT:
+            self._revision, self._kept = self._journal.revision, {}
+        if len(cached.rolls) == 1:
+            self._kept[asked] = cached

@@ -1,0 +1,82 @@
+"""A command: its handler, its help and who may use it, all declared in one place with `@command`."""
+
+import inspect
+import re
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from rollserver.rules.catalog import Catalog
+
+#: It is given the `CommandContext`.
+Handler = Callable[[Any], Coroutine[Any, Any, None] | None]
+#: A `keeper` is a monitor or the maker of the room; a `runner` is a monitor or whoever runs the scene in the room.
+Need = Literal["anyone", "visitor", "player", "keeper", "runner", "monitor", "owner"]
+#: The kinds of command that a token can be given.
+TokenScope = Literal["read", "roll", "talk", "rooms", "sheets", "run", "moderate"]
+#: Any token may use an `any` command, and none an `account` command.
+Scope = TokenScope | Literal["any", "account"]
+SCOPES: tuple[str, ...] = get_args(TokenScope)
+#: Stand for several switches in a command's list: each system's id, and those plus `dice` and the systems' own.
+SYSTEM, RULES = "<system>", "<rules>"
+_AUDITED_SCOPES = ("rooms", "sheets", "run", "moderate")
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    name: str
+    handler: Handler
+    usage: str
+    help: str
+    examples: tuple[str, ...]
+    family: str
+    need: Need
+    scope: Scope
+    aliases: tuple[str, ...]
+    switches: frozenset[str]
+    speaks: bool  # it puts a player's words before others, so a muted player may not use it
+    audited: bool  # what a monitor changes with it is kept in the audit trail
+    batched: bool  # it reads no history, so it may share a commit with its neighbours
+    holds_secrets: bool  # a password or code is in its text or its answer, so neither is ever stored
+
+    def switch_names(self, catalog: Catalog) -> frozenset[str]:
+        groups = catalog.switches if RULES in self.switches else catalog.systems if SYSTEM in self.switches else ()
+        return self.switches.difference((SYSTEM, RULES)).union(groups)
+
+
+def command(
+    usage: str,
+    *examples: str,
+    scope: Scope,
+    need: Need = "player",
+    aliases: tuple[str, ...] = (),
+    switches: tuple[str, ...] = (),
+    speaks: bool = False,
+    audited: bool | None = None,
+    batched: bool = False,
+    holds_secrets: bool = False,
+) -> Callable[[Handler], Command]:
+    """Makes a handler a command, named by the first word of its usage. Its docstring is its help, and a test runs the
+    examples. Unless told otherwise, it is audited if it is a monitor's or its scope changes the game."""
+    is_power = need in ("monitor", "owner") or scope in _AUDITED_SCOPES
+
+    def declare(handler: Handler) -> Command:
+        paragraphs = (" ".join(part.split()) for part in (inspect.getdoc(handler) or "").split("\n\n"))
+        return Command(
+            name=re.split(r"[\s\[]", usage, maxsplit=1)[0],
+            handler=handler,
+            usage=usage,
+            help="\n".join(paragraphs),
+            examples=examples,
+            family=handler.__module__.rpartition(".")[2],
+            need=need,
+            scope=scope,
+            aliases=aliases,
+            switches=frozenset(switches),
+            speaks=speaks,
+            audited=is_power if audited is None else audited,
+            batched=batched,
+            holds_secrets=holds_secrets,
+        )
+
+    return declare

@@ -1,0 +1,194 @@
+"""The one way in. Every line from every protocol is read, permitted, run, stored and answered here."""
+
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any
+
+from twisted.python.failure import Failure
+
+from rollgrammar import SentenceError
+from rollserver.engine import permissions, requests
+from rollserver.engine.answer import PendingAnswer
+from rollserver.engine.bugs import log_bug
+from rollserver.engine.command import Command
+from rollserver.engine.command_table import CommandTable
+from rollserver.engine.context import CommandContext, Wait
+from rollserver.engine.game import Game
+from rollserver.engine.response import Response, read_request
+from rollserver.engine.throws import ManyDice
+from rollserver.engine.transaction import TransactionError
+from rollserver.errors import Refusal
+from rollserver.sessions.scheduler import Scheduler
+from rollserver.sessions.session import Session
+from rollserver.text.safety import clean, holds_editing_keys
+
+Running = Coroutine[Any, Any, None]
+_BUG = "That hit a bug in the server, and nothing was done. It is in the host's log."
+_GARBLED = "Your client sent cursor or editing keys as text, so nothing was done. Type it again; Backspace works."
+_LOG_IN_FIRST = "Log in first with connect <name> <password>, or make a character with create <name> <password>."
+
+
+class Dispatcher:
+    def __init__(self, game: Game, commands: CommandTable) -> None:
+        self._commands = commands
+        self._game = game
+        self.scheduler = Scheduler(game.clock, game.timer, game.limits, game.shares, self._take_line, game.batch.flush)
+        self.in_flight = 0
+
+    def turn_down(self, session: Session, refusal: Refusal) -> None:
+        """Answers, in its place among the session's lines, something that never became a line."""
+
+        def answer() -> None:
+            context = CommandContext(self._game, self._commands, Response(session))
+            context.transaction.roll_back(refusal)
+            self._finish(context)
+
+        self.scheduler.submit(session, answer)
+
+    def _take_line(self, session: Session, typed: str) -> None:
+        line, is_garbled = clean(typed).strip(), holds_editing_keys(typed)
+        if session.prompted and line != "IDLE" and not line.startswith("@@"):
+            # A blank line gives up.
+            line, session.prompted = line and f"{session.prompted} {line}", ""
+            session.link.hide_input(False)
+        if line:
+            self._run_line(Response(session), line, is_garbled)
+
+    def _run_line(self, response: Response, line: str, is_garbled: bool = False) -> None:
+        context = CommandContext(self._game, self._commands, response)
+        self._advance(context, self._begin, context, line, is_garbled)
+
+    def _begin(self, context: CommandContext, line: str, is_garbled: bool) -> Running | None:
+        if line[0] == "{" and context.response.request is None:
+            context.response.request = read_request(line)
+            line = clean(context.response.request.command).strip()
+            is_garbled = holds_editing_keys(context.response.request.command)
+            if requests.repeat_answer(context) or not line:
+                return None
+        command = self._read(context, line)
+        if is_garbled and (command.family != "talk" or "[[" in line):
+            raise Refusal(_GARBLED, "syntax")
+        if not command.batched:
+            context.transaction.flush_earlier()
+        permissions.check(context, command)
+        switches = context.switches
+        try:
+            return command.handler(context)
+        except ManyDice as many:
+            return self._throw_then_run(context, command, switches, many)
+
+    async def _throw_then_run(
+        self, context: CommandContext, command: Command, switches: frozenset[str], many: ManyDice
+    ) -> None:
+        """Takes the command back, has a worker draw its dice, and runs it again, so that every check is made afresh."""
+        payer = context.session.payer
+        context.transaction.roll_back()
+        context.switches = switches
+        self.scheduler.pause(payer)  # or another of the player's connections could use these seeds meanwhile
+        try:
+            context.thrown = await context.in_worker("roll", many.throw)
+        finally:
+            self.scheduler.resume(payer)
+        command.handler(context)
+
+    def _read(self, context: CommandContext, line: str) -> Command:
+        try:
+            command, context.switches, context.text = self._commands.read_line(line, context.world.catalog)
+        except Refusal:
+            if context.session.player:
+                raise
+            raise Refusal(_LOG_IN_FIRST, "login_required") from None  # it may be a password, so it is not repeated
+        if context.text[-5:].lower() == "#help" and _asks_for_help(command, context.text):
+            command, context.switches, context.text = self._commands["help"], frozenset(), command.name
+        context.name, context.line = command.name, line
+        return command
+
+    def _advance(self, context: CommandContext, step: Callable[..., Running | None], *arguments: Any) -> None:
+        """Runs a command to its end or to its next wait."""
+        try:
+            if (running := step(*arguments)) is not None and self._wait(context, running, running.send, None):
+                return
+        except Exception as error:
+            self._refuse(context, error)
+        self._finish(context)
+
+    def _wait(self, context: CommandContext, running: Running, resume: Callable[[Any], Wait[Any]], value: Any) -> bool:
+        try:
+            wait = resume(value)
+        except StopIteration:
+            return False
+        try:
+            context.transaction.pause()
+        except TransactionError:
+            wait.deferred.addErrback(lambda _: None).cancel()
+            raise
+        context.session.is_waiting, context.session.job = True, wait.deferred
+        self.in_flight += 1
+        wait.deferred.addBoth(self._resume, context, running, _standing(context))
+        return True
+
+    def _resume(self, result: Any, context: CommandContext, running: Running, before: tuple[int, bool]) -> None:
+        self.in_flight -= 1
+        game, session = self._game, context.session
+        session.job = None
+        if session.is_closed:
+            running.close()
+            return
+        began = game.timer()
+        self._continue(result, context, running, before)
+        game.shares.charge(session.payer, "reactor_ms", (game.timer() - began) * 1000, game.clock.seconds())
+        game.batch.flush_soon()
+
+    def _continue(self, result: Any, context: CommandContext, running: Running, before: tuple[int, bool]) -> None:
+        self.scheduler.release(context.session)
+        context.transaction.resume()
+        try:
+            if _standing(context) != before:
+                raise Refusal("Your role changed while that was being worked out. Type it again.", "forbidden")
+            permissions.check(context, self._commands[context.name])
+            resume, value = (running.throw, result.value) if isinstance(result, Failure) else (running.send, result)
+            if requests.repeat_answer(context):  # it came by another connection too, and finished there meanwhile
+                running.close()
+            elif self._wait(context, running, resume, value):
+                return
+        except Exception as error:
+            running.close()
+            self._refuse(context, error)
+        self._finish(context)
+
+    @staticmethod
+    def _refuse(context: CommandContext, error: Exception) -> None:
+        if isinstance(error, SentenceError):
+            error = Refusal(str(error), "syntax")
+        elif not isinstance(error, Refusal):
+            log_bug(context.name or "a command", error)
+            error = Refusal(_BUG, "internal")
+        context.transaction.roll_back(error)
+
+    def _finish(self, context: CommandContext) -> None:
+        transaction, response, command = context.transaction, context.response, self._commands.get(context.name)
+        if not transaction.has_written:
+            transaction.allow_loss()
+        elif command and not command.holds_secrets:
+            response.has_written = True
+            if command.audited and context.session.player in context.world.monitors:
+                permissions.note_in_audit(context, context.line)
+        if response.request and response.has_written:
+            requests.remember_answer(context)
+        transaction.finish()
+        self._game.batch.add(PendingAnswer(transaction, response))
+        # Later commands build on a changed world, so they must not start while it could still be taken back.
+        if transaction.has_changed_world or response.following or not (command and command.batched):
+            self._game.batch.flush()
+        if response.following and not context.session.is_closed:
+            context.session.inputs.insert(0, partial(self._run_line, response, response.following.pop(0)))
+            self.scheduler.wake(context.session)
+
+
+def _standing(context: CommandContext) -> tuple[int, bool]:
+    return context.session.player, context.session.player in context.world.monitors
+
+
+def _asks_for_help(command: Command, text: str) -> bool:
+    """`say see #help` is speech, but `+roll str #help` is no roll."""
+    return len(text) == len("#help") or (command.name[0] == "+" and command.family != "talk" and "#" not in text[:-5])

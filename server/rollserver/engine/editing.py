@@ -1,0 +1,68 @@
+"""The ways that a sheet's values change, singly and in bulk, so that every change lands in its history."""
+
+from functools import partial
+from typing import Any
+
+from rollserver.engine.announcing import tell_players
+from rollserver.engine.rolling import RECENTLY
+from rollserver.engine.transaction import Transaction
+from rollserver.errors import past_limit
+from rollserver.store.bulk import entity_statements, history_statements
+from rollserver.views.events.base import Event, untyped
+from rollserver.world.drafts import Draft
+from rollserver.world.entities import Character
+from rollserver.world.sheets import Edits, TraitChange, changes_between, edited
+
+
+def edit_sheet(
+    transaction: Transaction,
+    character: int,
+    system: str,
+    edits: Edits,
+    author: str,
+    note: str = "",
+    is_own: bool = False,
+) -> list[TraitChange]:
+    sheet, most = transaction.world.sheet(character, system), transaction.game.limits.traits_per_sheet
+    changes, values = changes_between(sheet.values, edits), edited(sheet.values, edits)
+    if len(values) > max(most, len(sheet.values)):
+        name = transaction.world.characters[character].name
+        raise past_limit(f"{name}'s sheet would have too many traits", "traits_per_sheet", most)
+    changed = {trait: when for trait, when in sheet.changed.items() if transaction.now - when < RECENTLY}
+    if is_own:
+        changed = dict([*changed.items(), *((each.trait, transaction.now) for each in changes)][-2 * most :])
+    transaction.world.sheets.update(sheet, values=values, changed=changed)
+    if changes:
+        transaction.game.store.add_sheet_change(character, system, transaction.now, author, changes, note)
+    return changes
+
+
+def change_facts(changes: list[TraitChange]) -> list[dict[str, Any]]:
+    return [{key: value for key, value in each._asdict().items() if value is not None} for each in changes]
+
+
+def change_event(character: Character, system: str, author: str, what: str, changes: list[TraitChange]) -> Event:
+    fields = {"who": character.name, "by": author, "system": system, "changes": change_facts(changes)}
+    return untyped("sheet_changed", f"{character.name}'s {system} sheet: {what}", **fields)
+
+
+class BulkEdit:
+    """A finished draft, with its writes encoded and its lines for players worded. A worker makes it."""
+
+    def __init__(self, draft: Draft, time: int, author: str, note: str) -> None:
+        draft.end()
+        self._draft = draft
+        self._statements = [*entity_statements(draft.changes), *history_statements(draft.edits, time, author, note)]
+        self._told = []
+        for owner, system, changes in draft.edits:
+            if player := draft.world.player(owner):
+                what = f"{', '.join(map(str, changes))}, {note} by {author}."
+                self._told.append((owner, change_event(player, system, author, what, changes)))
+        draft.edits.clear()  # here, since freeing so many would hold the reactor
+
+    def apply(self, transaction: Transaction) -> None:
+        self._draft.apply()
+        transaction.on_undo(partial(transaction.world.undo, self._draft.changes))
+        transaction.game.store.add_statements(self._statements)
+        for player, event in self._told:
+            tell_players(transaction, 0, 0, [player], event)

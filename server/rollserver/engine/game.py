@@ -1,0 +1,91 @@
+"""One running game: its state, its store, its sessions, and what it needs from outside."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import Any, get_args
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+
+from rollconfig import Settings
+from rollserver.engine.batch import Batch
+from rollserver.engine.bind_cache import BindCache
+from rollserver.engine.jobs import JobQueue, Lane, Workers
+from rollserver.engine.passwords import Passwords
+from rollserver.engine.throws import DiceFactory
+from rollserver.ledger.receipts import random_code
+from rollserver.ledger.seeds import DerivedDice, SeedQueue
+from rollserver.rules.catalog import Catalog
+from rollserver.sessions.guards import Guards
+from rollserver.sessions.registry import Registry
+from rollserver.sessions.scheduler import Timer
+from rollserver.sessions.shares import Shares
+from rollserver.store.store import Store
+from rollserver.views.cursors import Cursors
+from rollserver.world.new_game import check_systems, found
+from rollserver.world.world import World
+
+__all__ = ["Game", "Lane"]
+
+
+class Game:
+    """`dice`, `passwords` and `timer` are for tests. No setting or command reaches them."""
+
+    def __init__(
+        self,
+        folder: Path,
+        settings: Settings,
+        clock: IReactorTime,
+        workers: Workers,
+        dice: DiceFactory = DerivedDice,
+        passwords: Passwords | None = None,
+        timer: Timer = perf_counter,
+    ) -> None:
+        self.settings = settings
+        self.limits = settings.limits
+        self.clock = clock
+        self.workers = workers
+        self.timer = timer
+        self.shares = Shares(self.limits)
+        self.jobs = {
+            lane: JobQueue(partial(self._start_work, lane), clock, timer, self.limits, self.shares, lane != "roll")
+            for lane in get_args(Lane)
+        }
+        self.dice = dice
+        self.passwords = passwords or Passwords()
+        self.started = self.now()
+        self.world = World(Catalog.from_settings(settings.systems))
+        check_systems(self.world, settings)
+        self.store = Store(folder)
+        try:
+            self._load()
+        except BaseException:
+            self.store.close()
+            raise
+        self.cursors = Cursors(self.world.meta.cursor_key)
+        self.claim_code = "" if self.world.has_owner else random_code()
+        self.batch = Batch(self.store, clock)
+        self.registry = Registry()
+        self.guards = Guards(self.limits)
+        self.bind_cache = BindCache(self.world.journal)
+        self.seeds: dict[int, SeedQueue] = {}
+        self.uploads: dict[int, bytearray] = {}
+
+    def _start_work(self, lane: Lane, work: Callable[[], Any]) -> Deferred[Any]:
+        return self.workers(lane, work)
+
+    def _load(self) -> None:
+        self.store.load(self.world)
+        if 0 not in self.world.metas:
+            found(self.world, self.settings)
+            self.store.save(self.world.take_changes())
+            self.store.commit()
+
+    def now(self) -> int:
+        return int(self.clock.seconds() * 1000)
+
+    @property
+    def registration(self) -> str:
+        return self.world.meta.registration or self.settings.game.registration

@@ -1,0 +1,78 @@
+"""What to say to a command or a switch that does not exist."""
+
+import re
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from rollserver.errors import Code, Refusal
+from rollserver.text.wording import listed
+
+MARKS = "+@/!"
+#: Habits from other servers and dice tools, and what does their job here.
+_ELSEWHERE = {
+    habit: ours
+    for habits, ours in {
+        "home": "+join Lobby",
+        "finger": "look <name>",
+        "reply w pemit": "page <name>=<text>",
+        "dice check test": "+roll <roll>",
+        "gmroll gr roll/gm": "+roll/secret <roll>",
+        "roll/private roll/hidden roll/whisper": "+roll/secret <roll>, or +roll <roll> to <names>",
+        "blindroll": "+roll/blind <roll>",
+        "npc/reveal npc/unhide": "+npc/show <names>",
+        "npc/set npc/edit": "+sheet/set <name>=<trait> <value>",
+        "sheet/unset sheet/remove sheet/delete": "+sheet/set me=<trait> none",
+    }.items()
+    for habit in habits.split()
+}
+_SYNONYMS = ({"remove", "delete", "del", "rm", "destroy", "lift", "revoke"}, {"new", "add", "create", "make", "start"})
+#: The last words of commands that take something away, or put someone out.
+_DESTRUCTIVE = {"remove", "clear", "end", "close", "revoke", "lift", "undo", "ungive", "unshare", "unapprove", "void"}
+_DESTRUCTIVE |= {"delete", "reset", "stop", "ban", "boot", "eject", "mute", "quit", "logout"}
+
+
+def is_destructive(name: str) -> bool:
+    """Such a command is never offered for a near miss, since people type what they are offered."""
+    return name.lower().lstrip(MARKS).rpartition("/")[2] in _DESTRUCTIVE
+
+
+def private_habits() -> list[str]:
+    """Words from other servers that start something meant for a few."""
+    return [habit for habit, ours in _ELSEWHERE.items() if ours.startswith(("page", "+roll/secret", "+roll/blind"))]
+
+
+def no_command(word: str, near: list[str]) -> Refusal:
+    bare = word.lstrip(MARKS)
+    if ours := _ELSEWHERE.get(bare):
+        advice = f"Type: {ours}"
+    elif bare == "desc":
+        advice = "Only rooms have descriptions here: +room/describe <text>"
+    elif near:
+        advice = f"Did you mean {listed(near, 'or')}?"
+    elif re.match(r"[0-9]*d[0-9%]", word, re.IGNORECASE):
+        advice = f"To roll, type: +roll {word[:40]}"
+    else:
+        advice = "Type help for the list, or say <text> to speak."
+    return Refusal(f"There is no command '{word[:40]}'. {advice}", "unknown_command")
+
+
+def no_switch(name: str, switch: str, choices: Collection[str], code: Code = "syntax") -> Refusal:
+    """A loose likeness is not offered, since it would steer `/rename` to `/remove`."""
+    everything = listed([f"/{each}" for each in sorted(choices)], "or") or "none"
+    if not switch:
+        return Refusal(f"{name} needs a switch: {everything}. See help {name}.", code)
+    harmless = [each for each in choices if not is_destructive(each)]
+    near = [each for each in sorted(choices) if _stands_for(switch, each)]
+    if ours := _ELSEWHERE.get(f"{name.lstrip(MARKS)}/{switch}"):
+        advice = f"Type: {ours}"
+    elif near := near or get_close_matches(switch[:40], harmless, 2, 0.75):
+        advice = f"Did you mean {listed([f'{name}/{each}' for each in near], 'or')}?"
+    else:
+        advice = f"It takes {everything}."
+    return Refusal(f"{name} has no switch /{switch[:40]}. {advice}", code)
+
+
+def _stands_for(typed: str, switch: str) -> bool:
+    is_synonym = any({typed, switch} <= words for words in _SYNONYMS)
+    is_alike = switch.startswith(typed) or sorted(typed) == sorted(switch)
+    return is_synonym or (is_alike and not is_destructive(switch))

@@ -1,0 +1,119 @@
+"""The queue for worker threads. Each person's jobs run one at a time, and a job whose asker has gone is dropped."""
+
+from collections.abc import Callable
+from typing import Any, Literal, Protocol
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.python.failure import Failure
+
+from rollconfig import Limits
+from rollserver.errors import past_limit
+from rollserver.sessions.scheduler import Timer
+from rollserver.sessions.shares import Payer, Shares
+
+#: Slow work queues by kind, so that a heavy `+odds` never holds up a login or a roll.
+Lane = Literal["hash", "read", "compute", "roll"]
+_JOBS_AT_ONCE = 2  # in each lane
+_SECONDS_BETWEEN_LOOKS = 0.25  # at a queue whose jobs all wait for their payers' shares
+
+
+class Workers(Protocol):
+    def __call__(self, lane: Lane, work: Callable[[], Any]) -> Deferred[Any]:
+        """Starts the work in another thread."""
+
+
+class Job:
+    """One piece of slow work. Work that can take long asks `should_stop` as it goes."""
+
+    def __init__(self, payer: Payer, work: Callable[["Job"], Any], timer: Timer, most_seconds: float) -> None:
+        self.payer = payer
+        self.seconds = 0.0
+        self.is_cancelled = False
+        self.has_overrun = False
+        self._work = work
+        self._timer = timer
+        self._most_seconds = most_seconds
+        self._began = 0.0
+
+    def run(self) -> Any:
+        self._began = self._timer()
+        try:
+            return None if self.is_cancelled else self._work(self)
+        finally:
+            self.seconds = self._timer() - self._began
+
+    def should_stop(self) -> bool:
+        self.has_overrun = self._timer() - self._began > self._most_seconds
+        return self.is_cancelled or self.has_overrun
+
+
+class JobQueue:
+    """The jobs of one lane. A connection has one job at most, which bounds the queue."""
+
+    def __init__(
+        self,
+        start: Callable[[Callable[[], Any]], Deferred[Any]],
+        clock: IReactorTime,
+        timer: Timer,
+        limits: Limits,
+        shares: Shares,
+        waits_for_debts: bool,
+    ) -> None:
+        """A roll's job does not wait for debts: its line has been let in, and its payer's others are paused for it."""
+        self._start = start
+        self._waits_for_debts = waits_for_debts
+        self._clock = clock
+        self._timer = timer
+        self._limits = limits
+        self._shares = shares
+        self._waiting: dict[Payer, dict[Job, Deferred[Any]]] = {}
+        self._running: set[Job] = set()
+        self._next_look: IDelayedCall | None = None
+
+    def submit(self, payer: Payer, work: Callable[[Job], Any]) -> Deferred[Any]:
+        """Cancelling the result drops the job, or asks it to stop."""
+        most_seconds = self._limits.worker_ms_burst / 1000 if self._limits.throttle else float("inf")
+        job = Job(payer, work, self._timer, most_seconds)
+        result: Deferred[Any] = Deferred(lambda _: self._cancel(job))
+        self._waiting.setdefault(payer, {})[job] = result
+        self._start_jobs()
+        return result
+
+    def _cancel(self, job: Job) -> None:
+        job.is_cancelled = True
+        jobs = self._waiting.get(job.payer, {})
+        if jobs.pop(job, None) is not None and not jobs:
+            del self._waiting[job.payer]
+
+    def _may_start(self, payer: Payer) -> bool:
+        if not self._limits.throttle:
+            return True
+        if any(job.payer == payer for job in self._running):
+            return False
+        return not (self._waits_for_debts and self._shares.debt(payer, self._clock.seconds()))
+
+    def _start_jobs(self) -> None:
+        while self._waiting and len(self._running) < _JOBS_AT_ONCE:
+            payer = next(filter(self._may_start, self._waiting), None)
+            if payer is None:
+                if not (self._next_look and self._next_look.active()):
+                    self._next_look = self._clock.callLater(_SECONDS_BETWEEN_LOOKS, self._start_jobs)
+                return
+            jobs = self._waiting.pop(payer)
+            job = next(iter(jobs))
+            result = jobs.pop(job)
+            if jobs:
+                self._waiting[payer] = jobs  # at the back
+            self._running.add(job)
+            self._start(job.run).addBoth(self._finish, job, result)
+
+    def _finish(self, outcome: Any, job: Job, result: Deferred[Any]) -> None:
+        self._running.remove(job)
+        self._shares.charge(job.payer, "worker_ms", job.seconds * 1000, self._clock.seconds())
+        if job.has_overrun:
+            what = "That took too many milliseconds, so ask for less at once"
+            outcome = Failure(past_limit(what, "worker_ms_burst", self._limits.worker_ms_burst))
+        if not job.is_cancelled:
+            (result.errback if isinstance(outcome, Failure) else result.callback)(outcome)
+        self._start_jobs()

@@ -1,0 +1,196 @@
+"""A player's coming, going and moving."""
+
+from functools import partial
+from itertools import islice
+
+from rollserver.engine.announcing import show_room
+from rollserver.engine.context import CommandContext
+from rollserver.engine.game import Game
+from rollserver.engine.rolling import seeds_of
+from rollserver.engine.transaction import Transaction
+from rollserver.errors import Refusal
+from rollserver.sessions.session import Session
+from rollserver.store.archive import Search
+from rollserver.text.times import format_term
+from rollserver.text.wording import counted
+from rollserver.views.events.base import Event, untyped
+from rollserver.views.replays import Replayer, take_within
+from rollserver.views.rooms import room_event
+from rollserver.world.entities import Character, Display, Room, Token
+from rollserver.world.stretches import with_stretch
+
+SCHEMA_VERSION = 1
+_ROWS_TO_GLANCE_AT = 50
+
+
+def check_not_banned(context: CommandContext, player: Character) -> None:
+    if player.banned and player.banned.holds(context.now):
+        raise Refusal(
+            f"{player.name} is banned {format_term(player.banned.until)}: {player.banned.reason}", "forbidden"
+        )
+
+
+def log_in(context: CommandContext, player: Character, token: Token | None = None) -> None:
+    game, session = context.game, context.session
+    check_not_banned(context, player)
+    is_arrival = token is None and player.id not in game.registry.online
+    game.registry.attach(session, player.id, token, context.now)
+    context.transaction.on_undo(partial(game.registry.detach, session))
+    context.transaction.after_commit(partial(stop_login_timer, session))
+    session.joined_at = session.heard_at = game.store.seq
+    seeds_of(context.transaction, player)
+    fields = {"name": player.name, "role": player.role, "room": context.room.name, "schema": SCHEMA_VERSION}
+    cursor = game.cursors.of_moment(session.joined_at)
+    if token:
+        text = f"You act for {player.name} through the token {token.name}."
+        context.reply(untyped("login", text, **fields, cursor=cursor, token=token.name))
+        return
+    _adopt_display(context, player)
+    context.reply(untyped("login", f"Welcome, {player.name}.", "heading", **fields, cursor=cursor))
+    context.reply(room_event(context.world, context.me, game.registry.online))
+    _show_waiting(context)
+    if is_arrival:
+        _offer_recap(context, player.left_at)
+        context.world.characters.update(player, left_at=None)
+        show_room(context.transaction, player, player.room, _presence(player, "connected"))
+    else:  # the other connections may have been dead for a while
+        others = (each for each in game.registry.sessions_of([player.id]) if each is not session and not each.token)
+        _offer_recap(context, max(each.heard_at for each in others))
+
+
+def _offer_recap(context: CommandContext, since: int | None) -> None:
+    """`since` is where history stood when the player was last known to be listening."""
+    me, game = context.me, context.game
+    missed = me.unread
+    if since is not None:
+        missed = with_stretch(missed, since, context.session.joined_at)
+        rows = game.store.archive.search(Search(witness=me.id, after=since))
+        if any(row.author != me.id for row in islice(rows, _ROWS_TO_GLANCE_AT)):
+            context.world.characters.update(me, unread=missed)
+    game.registry.online[me.id].missed = missed
+    if any(_room_spoke_during(context, *stretch) for stretch in context.me.unread):
+        context.reply(untyped("text", "Play went on here without you. Type +recap to catch up.", "notice"))
+
+
+def _room_spoke_during(context: CommandContext, after: int, last: int) -> bool:
+    rows = context.game.store.archive.search(
+        Search(room=context.me.room, secrecy=("public",), after=after, before=last + 1)
+    )
+    return any(row.author != context.me.id for row in islice(rows, _ROWS_TO_GLANCE_AT))
+
+
+def note_absences(transaction: Transaction) -> None:
+    """At a start. Whoever was online when the server was killed has missed all that happens from now on."""
+    transaction.store_later_on_loss()
+    for character in transaction.world.characters:
+        if character.left_at is None and not character.is_npc:
+            transaction.world.characters.update(character, left_at=transaction.game.store.seq)
+
+
+def _adopt_display(context: CommandContext, player: Character) -> None:
+    """What was chosen before logging in goes over what was saved."""
+    chosen, saved = context.session.display, player.display
+    display = Display(
+        saved.colour if chosen.colour is None else chosen.colour,
+        chosen.encoding or saved.encoding,
+        saved.screen_reader if chosen.screen_reader is None else chosen.screen_reader,
+    )
+    context.session.override(display)
+    context.world.characters.update(player, display=display)
+
+
+def replayer_for(context: CommandContext) -> Replayer:
+    return Replayer(context.me, context.viewer, frozenset(context.world.monitors), context.game.cursors)
+
+
+def _show_waiting(context: CommandContext) -> None:
+    game, me = context.game, context.me
+    archive, most = game.store.archive, game.limits.recap_lines
+    if rows := archive.waiting(me.id, most + 1):
+        events, has_more = take_within(
+            replayer_for(context).events(rows[::-1], archive), most, game.limits.output_bytes
+        )
+        if events:
+            more = ", the newest of more; +recap has the rest" * has_more
+            context.reply(
+                untyped("waiting", f"Sent to you while you were away{more}:", count=len(events), more=has_more)
+            )
+        for event in reversed(events):
+            context.reply(event)
+        game.store.clear_waiting(me.id)
+    if calls := sum(me.id in call.missing for call in context.world.calls):
+        context.reply(
+            untyped("text", f"You have {counted(calls, 'call')} to answer. Type +calls, then +answer.", "notice")
+        )
+
+
+def log_out(transaction: Transaction, sessions: list[Session]) -> None:
+    transaction.store_later_on_loss()
+    registry = transaction.game.registry
+    seq = transaction.game.store.seq
+    left_at = {each.player: each.heard_at if each.was_cut else seq for each in sessions if not each.token}
+    present = {session.player for session in sessions if session.player in registry.online}
+    for session in sessions:
+        if session.player:
+            registry.detach(session)
+    for player in map(transaction.world.characters.__getitem__, present.difference(registry.online)):
+        transaction.game.uploads.pop(player.id, None)
+        transaction.world.characters.update(player, left_at=left_at[player.id])
+        show_room(transaction, player, player.room, _presence(player, "disconnected"))
+
+
+def stop_login_timer(session: Session) -> None:
+    if session.login_timer and session.login_timer.active():
+        session.login_timer.cancel()
+    session.login_timer = None
+
+
+def start_login_timer(game: Game, session: Session) -> None:
+    if game.limits.throttle:
+        seconds = game.limits.login_seconds
+        why = f"You did not log in within {counted(seconds, 'second')} (limits.login_seconds). Goodbye."
+        session.login_timer = game.clock.callLater(seconds, end_sessions, game, [session], why)
+
+
+def end_sessions(game: Game, sessions: list[Session], why: str = "", **fields: str) -> None:
+    """They are closed with the next commit, so that each first gets its answers, and many can share that commit."""
+    sessions = [session for session in sessions if not session.is_closed]
+    if not sessions:
+        return
+    transaction = Transaction(game)
+    if why:
+        transaction.send(sessions, untyped("closing", why, "notice", **fields))
+    for session in sessions:
+        session.was_cut |= session.link.is_behind  # what waits may never be read
+        session.is_closed = True
+        session.inputs.clear()
+        if session.job:
+            session.job.cancel()
+        stop_login_timer(session)
+        game.registry.remove(session)
+        transaction.after_commit(session.link.close)
+    log_out(transaction, sessions)
+    transaction.finish()
+    game.batch.add(transaction)
+    game.batch.flush_soon()
+
+
+def end_once_stored(transaction: Transaction, sessions: list[Session], why: str) -> None:
+    transaction.after_commit(partial(end_sessions, transaction.game, sessions, why))
+
+
+def move(transaction: Transaction, player: Character, room: Room) -> None:
+    game, world = transaction.game, transaction.world
+    is_seen = player.id in game.registry.online
+    if is_seen:
+        show_room(transaction, player, player.room, _presence(player, "left"))
+    player = world.characters.update(player, room=room.id)
+    game.store.begin_room_visit(player.id, room.id)
+    if is_seen:
+        show_room(transaction, player, room.id, _presence(player, "arrived"))
+    sessions = [each for each in game.registry.sessions_of([player.id]) if each.rooms is None or room.id in each.rooms]
+    transaction.send(sessions, room_event(world, player, game.registry.online))
+
+
+def _presence(player: Character, how: str) -> Event:
+    return untyped("presence", f"{player.name} has {how}.", "quiet", who=player.name, how=how)

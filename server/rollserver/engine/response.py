@@ -1,0 +1,132 @@
+"""One typed line and the frame around its answer: the output markers, and `done`."""
+
+from collections.abc import Iterable
+
+import msgspec
+from msgspec.structs import replace
+
+from rollserver.engine.bugs import log_bug
+from rollserver.errors import Refusal
+from rollserver.sessions.session import Session
+from rollserver.views.events.frame import Done, Error
+from rollserver.views.messages import Message, notice
+
+_LONGEST_ID = 100
+_DONE = Message.of(Done(ok=True))
+
+
+class Request(msgspec.Struct):
+    command: str
+    id: str | int | None = None
+
+
+def read_request(line: str) -> Request:
+    try:
+        request = msgspec.json.decode(line, type=Request)
+    except (msgspec.MsgspecError, RecursionError):
+        raise Refusal('A request reads: {"id": "any text", "command": "+roll 1d20"}', "syntax") from None
+    if len(str(request.id)) > _LONGEST_ID:
+        raise Refusal(f"A request id has {_LONGEST_ID} characters at most.", "limit")
+    return request
+
+
+def send(session: Session, message: Message) -> None:
+    """One recipient's failure never stops a broadcast."""
+    try:
+        session.link.send(message)
+    except Exception as error:
+        log_bug("sending", error)
+
+
+class Response:
+    """The answer to one line, which is one command or each command of a macro."""
+
+    __slots__ = (
+        "_is_open",
+        "_macro",
+        "_steps",
+        "following",
+        "has_written",
+        "is_marked",
+        "is_remembered",
+        "is_repeat",
+        "replies",
+        "reply_bytes",
+        "request",
+        "session",
+    )
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.request: Request | None = None
+        self.following: list[str] = []
+        self.replies: list[object] = []  # kept only for a request with an id
+        self.reply_bytes = 0
+        self.has_written = self.is_remembered = self.is_repeat = self._is_open = False
+        self.is_marked = True
+        self._macro, self._steps = "", 0
+
+    @property
+    def id(self) -> str | int | None:
+        return self.request.id if self.request else None
+
+    def follow_with(self, macro: str, lines: list[str]) -> None:
+        self._macro, self._steps, self.following = macro, len(lines), lines
+        self.has_written = True  # so that its request id is taken before the first command runs
+
+    def placed(self, refusal: Refusal) -> Refusal:
+        """Says where a macro of several commands stopped, since the earlier ones stand."""
+        if self._steps < 2:
+            return refusal
+        step = self._steps - len(self.following)
+        return Refusal(f"{self._macro} stopped at step {step} of {self._steps}: {refusal.message}", refusal.code)
+
+    def answer(self, outputs: Iterable[tuple[Iterable[Session], Message]], refusal: Refusal | None) -> None:
+        """Sends one command's outputs, inside the frame."""
+        self.open()
+        tagged = self.session if self.request else None
+        for sessions, message in outputs:
+            for session in sessions:
+                if session is tagged:
+                    self._send_tagged(message)
+                else:
+                    send(session, message)
+        if refusal:
+            refusal = self.placed(refusal)
+            self.following.clear()
+        if not self.following:
+            self.close(refusal)
+
+    def _send_tagged(self, message: Message) -> None:
+        tagged = self._tagged(message)
+        send(self.session, tagged)
+        if tagged is not message:
+            message.wire[Request] = max(tagged.wire.values(), key=len, default=b"")  # so that it counts as sent
+
+    def _tagged(self, message: Message) -> Message:
+        """Names the request, so that a program can tell its answer from what others do meanwhile."""
+        if self.id is None:
+            return message
+        return message.with_event(replace(message.event, request=self.id))
+
+    def open(self) -> None:
+        if not self._is_open and self.session.prefix and self.is_marked:
+            send(self.session, self._tagged(notice(self.session.prefix)))
+        self._is_open = True
+
+    def close(self, refusal: Refusal | None) -> None:
+        session = self.session
+        if refusal:
+            send(session, self._tagged(Message.of(Error(text=refusal.message, code=refusal.code))))
+        if session.suffix and self.is_marked:
+            send(session, self._tagged(notice(session.suffix)))
+        if self.request or session.format.json:
+            send(session, self._done(refusal))
+
+    def _done(self, refusal: Refusal | None) -> Message:
+        request_id = msgspec.UNSET if self.id is None else self.id
+        if refusal:
+            return Message.of(
+                Done(ok=False, error=refusal.message, code=refusal.code, id=request_id, repeated=self.is_repeat)
+            )
+        return _DONE if self.id is None else Message.of(Done(ok=True, id=request_id, repeated=self.is_repeat))

@@ -1,0 +1,223 @@
+"""The one path for every roll and proof: seed, dice, record, audience, announcement."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollgrammar.syntax import Words
+from rollserver.engine.announcing import announce_record, check_inbox_capacity
+from rollserver.engine.bind_cache import CachedBinding
+from rollserver.engine.citing import Citations
+from rollserver.engine.context import CommandContext
+from rollserver.engine.permissions import check_may_name
+from rollserver.engine.throws import Throw, Thrown, throw_all
+from rollserver.engine.transaction import Transaction
+from rollserver.errors import Refusal
+from rollserver.ledger.records import Audience, Commitments, Proof, Roll, Secrecy
+from rollserver.ledger.seeds import DERIVATION, SEEDS_AHEAD, SeedQueue, commitment
+from rollserver.rules.model import Part
+from rollserver.views.secrecy.audiences import NOBODY, audience_for, secrecy_of
+from rollserver.world.binding import Bound, RollBinder
+from rollserver.world.entities import MINUTE, Call, Character
+from rollserver.world.finding import Names
+from rollserver.world.proving import Proving
+
+RECENTLY = 10 * MINUTE
+_NOT_FOR_THE_LINE = frozenset({"secret", "blind", "hidden"})
+
+
+class RollContext(Struct, frozen=True):
+    """What a roll's record says besides its terms and dice."""
+
+    command: str
+    reason: str = ""
+    switches: frozenset[str] = frozenset()
+    secrecy: Secrecy = "public"
+    to: Names = NOBODY
+    citations: Citations | None = None
+    call: Call | None = None
+    task: str = ""
+
+
+class Prepared(Struct, frozen=True):
+    """Rolls that have passed every refusal but those of `roll_all`."""
+
+    rolls: list[Bound]
+    roll_context: RollContext
+
+
+def binder_for(context: CommandContext) -> tuple[RollBinder, Citations]:
+    citations = Citations(context, context.viewer)
+    return RollBinder(context.world, context.me, context.system, context.game.limits, citations.earlier), citations
+
+
+def roll_context_for(
+    context: CommandContext, recipients: tuple[Words, ...], reason: str, citations: Citations | None = None
+) -> RollContext:
+    """Reads the typed audience."""
+    to = NOBODY
+    if reason and (muted := context.me.muted) and muted.holds(context.now):
+        raise Refusal("You are muted, so roll without a reason.", "forbidden")
+    if recipients:
+        to = context.players.listed(recipients, context.game.limits.recipients, ("monitors",))
+        check_inbox_capacity(context.transaction, context.me, to.characters)
+    return RollContext(context.line, reason, context.switches, secrecy_of(context.switches, to), to, citations)
+
+
+def prepare(context: CommandContext, text: str) -> Prepared:
+    asked, citations = (context.session.player, text, context.switches), None
+    cached = context.game.bind_cache.get(asked)
+    if cached is None:
+        binder, citations = binder_for(context)
+        sentence, reason = binder.parse(text)
+        cached = CachedBinding(binder.rolls(sentence, context.switches), sentence.recipients, reason)
+        if not citations.has_any:  # what a receipt is worth depends on history too
+            context.game.bind_cache.keep(asked, cached)
+    return Prepared(cached.rolls, roll_context_for(context, cached.recipients, cached.reason, citations))
+
+
+def check_count(rolls: int) -> None:
+    if rolls > SEEDS_AHEAD:
+        raise Refusal(f"One line makes {SEEDS_AHEAD} rolls at most.", "limit")
+
+
+def roll_all(context: CommandContext, *prepared: Prepared) -> list[Roll]:
+    """Makes all the rolls of one line."""
+    rolls = [(bound, each.roll_context) for each in prepared for bound in each.rolls]
+    check_count(len(rolls))
+    for each in prepared:
+        for rules, plan in () if each.roll_context.call else each.rolls:
+            check_may_name(context, rules, (trait for part in plan.parts for trait in part.reads))
+        if each.roll_context.citations:
+            each.roll_context.citations.check_use(len(each.rolls), each.roll_context.secrecy, each.roll_context.to)
+    context.transaction.require_storage()
+    queue, throws = seeds_of(context.transaction, context.me), []
+    for bound, roll_context in rolls:
+        throws.append(Throw(bound, roll_context.command, queue.phrase, *queue.take()))
+        context.transaction.on_undo(queue.put_back)
+    results = throw_all(throws, context.game.dice, context.thrown)
+    return [
+        _record(context, throw, thrown, roll_context)
+        for throw, thrown, (_, roll_context) in zip(throws, results, rolls, strict=True)
+    ]
+
+
+def _record(context: CommandContext, throw: Throw, thrown: Thrown, roll_context: RollContext) -> Roll:
+    game, me, call = context.game, context.me, roll_context.call
+    rules, plan = throw.bound
+    room = context.world.rooms[call.room if call else me.room]
+    roll = Roll(
+        # The fields of `context.signature()`, spelt out because unpacking a dict among so many is slow.
+        id=game.store.new_receipt(),
+        time=context.now,
+        by=me.name,
+        by_id=me.id,
+        via=context.via,
+        room=room.name,
+        room_id=room.id,
+        system=rules.id,
+        command=roll_context.command,
+        reason=roll_context.reason,
+        audience=_audience(context, me, room.id, plan.parts, roll_context),
+        version=rules.version,
+        switches=tuple(sorted(roll_context.switches - _NOT_FOR_THE_LINE)) if roll_context.switches else (),
+        terms=plan.terms,
+        parts=_with_sheet_notes(context, plan.parts, rules.id),
+        notes=plan.notes,
+        outcome=thrown.outcome,
+        call=call.id if call else "",
+        hidden_by=call.caller if call and call.hidden else 0,
+        task=roll_context.task,
+        derivation=DERIVATION,
+        draws=thrown.draws,
+        seed=throw.seed.hex(),
+        phrase=throw.phrase,
+        commitment=commitment(throw.seed),
+        next_commitment=throw.next_commitment,
+    )
+    seq = _announce(context, roll)
+    for receipt in roll_context.citations.used_up if roll_context.citations else ():
+        game.store.add_link(receipt, "cite", seq)
+    if call:
+        game.store.add_link(call.id, "answer", seq)
+    return roll
+
+
+def show_proof(context: CommandContext, system: str, proving: Proving, roll_context: RollContext) -> None:
+    me, room, world = context.me, context.room, context.world
+    check_may_name(context, world.catalog.systems[system], (trait for part in proving.parts for trait in part.reads))
+    # A player who is compared against always gets the line, so that a sheet cannot be probed in silence.
+    rivals = [rival for part in proving.parts[1:] if not (rival := world.characters[part.character]).is_npc]
+    if me.is_monitor and roll_context.secrecy == "secret":
+        rivals = []
+    check_inbox_capacity(context.transaction, me, rivals)
+    online = context.game.registry.online
+    also = [rival.id for rival in rivals]
+    proof = Proof(
+        **context.signature(),
+        room=room.name,
+        room_id=room.id,
+        system=system,
+        command=roll_context.command,
+        reason=roll_context.reason,
+        audience=audience_for(world, online, me, room.id, roll_context.secrecy, roll_context.to, proving.parts, also),
+        parts=_with_sheet_notes(context, proving.parts, system),
+        claim=proving.claim,
+    )
+    _announce(context, proof)
+
+
+def _announce(context: CommandContext, record: Roll | Proof) -> int:
+    seq = announce_record(context.transaction, record)
+    for part in record.parts:
+        if part.role == "acts" and part.character not in (0, record.by_id):
+            context.game.store.add_mention(part.character, seq)
+    return seq
+
+
+def _audience(
+    context: CommandContext, me: Character, room: int, parts: Sequence[Part], roll_context: RollContext
+) -> Audience:
+    world, author = context.world, me
+    also: set[int] = set()
+    if roll_context.call:
+        # Any of the three may have left the room of the call.
+        author = world.characters[roll_context.call.caller]
+        also = {each for each in (author.id, me.id, parts[0].character) if not world.characters[each].is_npc}
+    return audience_for(
+        world, context.game.registry.online, author, room, roll_context.secrecy, roll_context.to, parts, also
+    )
+
+
+def _with_sheet_notes(context: CommandContext, parts: Sequence[Part], system: str) -> tuple[Part, ...]:
+    """Adds whether each sheet was approved, and which of the values used its player has just changed."""
+    marked = []
+    for part in parts:
+        if part.reads and part.character:
+            sheet = context.world.sheet(part.character, system)
+            recent = [trait for trait, when in sheet.changed.items() if context.now - when < RECENTLY]
+            # Of an opposing sheet even the names of the values read would say something.
+            changed = tuple(trait for trait in recent if trait in part.reads) if part.role == "acts" else ()
+            if sheet.approved or changed:
+                part = replace(part, approved=sheet.approved, changed=changed)
+        marked.append(part)
+    return tuple(marked)
+
+
+def seeds_of(transaction: Transaction, player: Character) -> SeedQueue:
+    """A login commits to them, so this makes new ones only where the disk failed then."""
+    game = transaction.game
+    if player.id not in game.seeds:
+        queue = game.seeds[player.id] = SeedQueue()
+        record = Commitments(
+            id=game.store.new_receipt(),
+            time=transaction.now,
+            by=player.name,
+            by_id=player.id,
+            commitments=queue.commitments(),
+        )
+        game.store.add_record(record)
+        transaction.on_undo(lambda: game.seeds.pop(player.id, None))
+        transaction.on_loss(lambda: game.seeds.pop(player.id, None))
+    return game.seeds[player.id]

@@ -1,0 +1,167 @@
+"""A transaction is one change to the game. It can be taken back, and what it sends is held until it is stored."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from rollserver.engine.game import Game
+from rollserver.engine.response import send
+from rollserver.errors import Refusal
+from rollserver.sessions.session import Session
+from rollserver.views.events.base import Event
+from rollserver.views.messages import Message, as_message
+from rollserver.world.tables import Change
+
+T = TypeVar("T")
+Step = Callable[[], object]
+Output = tuple[Iterable[Session], Message]
+NOT_STORED = "The game cannot write to its disk, so that did not happen. Tell the host, and try again later."
+
+
+class TransactionError(RuntimeError):
+    """A command broke a rule of transactions, which is a bug in that command."""
+
+
+class Transaction:
+    """Changes to the world, writes to the store and messages, which happen together or not at all.
+
+    One transaction is open at a time. It may pause, or store those before it, only while it has written nothing.
+    """
+
+    __slots__ = (
+        "_after_commit",
+        "_changes",
+        "_is_storage_required",
+        "_may_be_lost",
+        "_on_loss",
+        "_on_undo",
+        "_start",
+        "_stores_later",
+        "game",
+        "now",
+        "outputs",
+        "refusal",
+        "world",
+    )
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.world = game.world
+        self.now = game.now()
+        self.outputs: list[Output] = []
+        self.refusal: Refusal | None = None
+        self._on_undo: list[Step] = []
+        self._on_loss: list[Step] = []
+        self._after_commit: list[Step] = []
+        self._changes: list[Change] = []
+        self._may_be_lost = self._stores_later = self._is_storage_required = False
+        self._start = game.store.position()
+
+    def send(self, sessions: Iterable[Session], item: Event | Message) -> None:
+        self.outputs.append((sessions, as_message(item)))
+
+    def on_undo(self, step: Step) -> None:
+        """Says how to take back a change to something outside the world and the store."""
+        self._on_undo.append(step)
+
+    def on_loss(self, step: Step) -> None:
+        """The step runs if the commit fails, even where the transaction is delivered regardless."""
+        self._on_loss.append(step)
+
+    def after_commit(self, step: Step) -> None:
+        """The step runs once the transaction is stored and delivered."""
+        self._after_commit.append(step)
+
+    def allow_loss(self) -> None:
+        """Talk is worth delivering even if the disk fails. This has no effect if the world is changed too."""
+        self._may_be_lost = True
+
+    def store_later_on_loss(self) -> None:
+        """Coming and going cannot be refused, so if the disk fails their changes are stored once it has mended."""
+        self._may_be_lost = self._stores_later = True
+
+    def require_storage(self) -> None:
+        """Overrules the two methods above, whether they are called before it or after."""
+        self._is_storage_required = True
+
+    @property
+    def has_written(self) -> bool:
+        return bool(self.world.journal) or self.game.store.has_written_since(self._start)
+
+    @property
+    def has_changed_world(self) -> bool:
+        return bool(self._changes)
+
+    @property
+    def bytes_stored(self) -> int:
+        return self.game.store.bytes_since(self._start)
+
+    def flush_earlier(self) -> None:
+        """Stores all earlier transactions, so that the archive has them."""
+        self.pause()
+        self.resume()
+
+    def pause(self) -> None:
+        """Lets other transactions run, or be stored, until `resume`."""
+        if self.has_written:
+            raise TransactionError("A command may change things only after its last wait or flush.")
+
+    def resume(self) -> None:
+        self.game.batch.flush()
+        self._start = self.game.store.position()
+        self.now = self.game.now()
+
+    def roll_back(self, refusal: Refusal | None = None) -> None:
+        """Takes back all that has been done so far. The transaction stays open."""
+        self._changes = self.world.take_changes()
+        self.game.store.rewind(self._start)
+        self._undo(refusal)
+
+    def finish(self) -> None:
+        """Queues the changes for the next commit."""
+        if self.world.journal:
+            self._changes = self.world.take_changes()
+            self.game.store.save(self._changes)
+
+    def _undo(self, refusal: Refusal | None) -> None:
+        self.world.undo(self._changes)
+        for step in reversed(self._on_undo):
+            step()
+        self._changes, self._on_undo, self.outputs, self._after_commit = [], [], [], []
+        self.refusal = refusal
+
+    def lose(self) -> None:
+        """The batch calls this when its commit has failed."""
+        is_expendable = self._may_be_lost and (self._stores_later or not self._changes)
+        if self._is_storage_required or not is_expendable:
+            self._undo(self.refusal or Refusal(NOT_STORED, "storage"))
+        self.game.store.retry_later(self._changes)
+        for step in self._on_loss:
+            step()
+        self.outputs = [(sessions, message.without_cursor()) for sessions, message in self.outputs]
+
+    def deliver(self) -> None:
+        for sessions, message in self.outputs:
+            for session in sessions:
+                send(session, message)
+        self.run_after_commit()
+
+    def run_after_commit(self) -> None:
+        for step in self._after_commit:
+            step()
+
+
+def run_transaction(game: Game, change: Callable[[Transaction], T]) -> T:
+    """Makes and stores a change that no player typed, or raises `Refusal` having changed nothing."""
+    game.batch.flush()
+    transaction = Transaction(game)
+    try:
+        result = change(transaction)
+    except BaseException:
+        transaction.roll_back()
+        raise
+    transaction.finish()
+    game.batch.add(transaction)
+    game.batch.flush()
+    if transaction.refusal:
+        raise transaction.refusal
+    return result

@@ -1,0 +1,209 @@
+"""A connection's way out, which bounds what waits for a client that does not read."""
+
+from collections import deque
+from typing import Any
+
+from twisted.internet.interfaces import IDelayedCall, IPushProducer, IReactorTime
+from zope.interface import implementer
+
+_SECONDS_TO_SAY_GOODBYE = 5
+# One line can say more than the limit, so a client that is over it gets time to show that it reads, within a ceiling.
+_SECONDS_TO_CATCH_UP = 1
+_EXCESS_BYTES_A_SECOND = 20_000
+_CEILING_IN_LIMITS = 3
+_BYTES_AT_A_TIME = 2**17  # the most that Twisted gives a socket in one call
+_WRITES_IN_A_TURN = 4
+
+
+class _Backlog:
+    """Output that waits. It holds the very bytes that other listeners hold, so a crowd costs no copies."""
+
+    __slots__ = ("_pieces", "largest", "size")
+
+    def __init__(self) -> None:
+        self._pieces: deque[bytes | memoryview] = deque()
+        self.size = self.largest = 0
+
+    def add(self, data: bytes, first: bool) -> None:
+        (self._pieces.appendleft if first else self._pieces.append)(data)
+        self.size += len(data)
+        self.largest = max(self.largest, len(data))
+
+    def take(self, most: int) -> bytes:
+        taken = []
+        while self._pieces and most:
+            piece = self._pieces.popleft()
+            if len(piece) > most:
+                self._pieces.appendleft(memoryview(piece)[most:])
+                piece = memoryview(piece)[:most]
+            taken.append(piece)
+            most -= len(piece)
+            self.size -= len(piece)
+        return b"".join(taken)
+
+
+@implementer(IPushProducer)
+class WriteBuffer:
+    """The transport pauses it when its own small buffer fills, and it holds what is written from then on."""
+
+    __slots__ = ("_backlog", "_check", "_clock", "_is_open", "_most", "_read_at", "_transport", "is_behind")
+    _is_streaming = True
+
+    def __init__(self, transport: Any, clock: IReactorTime, most: int) -> None:
+        self._transport = transport
+        self._clock = clock
+        self._most = most
+        self._backlog: _Backlog | None = None  # an idle connection has none, to save its memory
+        self._is_open = True
+        self._check: IDelayedCall | None = None
+        self._read_at = 0.0
+        self.is_behind = False
+        transport.registerProducer(self, self._is_streaming)
+
+    def write(self, data: bytes) -> None:
+        if not self._is_open:
+            return
+        if self._backlog is None and not self.is_behind and len(data) <= _BYTES_AT_A_TIME:
+            self._transport.write(data)
+        else:
+            self._hold(data)
+            self._send_backlog()
+
+    def _hold(self, data: bytes, first: bool = False) -> None:
+        if not (data and self._is_open):
+            return
+        if self._backlog is None:
+            self._backlog = _Backlog()
+        self._backlog.add(data, first)
+        # One event, such as the receipt of a vast contest, can be larger than the ceiling.
+        if self._backlog.size - self._backlog.largest > self._most * _CEILING_IN_LIMITS:
+            self._abort()
+        elif self._backlog.size > self._most and not self._check:
+            self._read_at = self._clock.seconds()
+            self._check = self._clock.callLater(_SECONDS_TO_CATCH_UP, self._drop_unless_reading)
+
+    def _take(self, most: int) -> bytes:
+        assert self._backlog
+        data = self._backlog.take(most)
+        if not self._backlog.size:
+            self._backlog = None
+        return data
+
+    def _send_backlog(self) -> None:
+        while self._backlog and self._is_open and not self.is_behind:
+            self._transport.write(self._take(_BYTES_AT_A_TIME))  # which may pause it
+
+    def _drop_unless_reading(self) -> None:
+        self._check = None
+        excess = self._backlog.size - self._most if self._backlog else 0
+        if excess <= 0:
+            return
+        if self._clock.seconds() - self._read_at >= _SECONDS_TO_CATCH_UP + excess // _EXCESS_BYTES_A_SECOND:
+            self._abort()
+        else:
+            self._check = self._clock.callLater(_SECONDS_TO_CATCH_UP, self._drop_unless_reading)
+
+    def _abort(self) -> None:
+        self.lost()
+        self._transport.abortConnection()
+
+    def close(self) -> None:
+        if not self._is_open:
+            return
+        rest = self._take(self._backlog.size) if self._backlog else b""
+        self.lost()
+        self._check = self._clock.callLater(_SECONDS_TO_SAY_GOODBYE, self._transport.abortConnection)
+        self._transport.unregisterProducer()  # a transport waits for its producer before it closes
+        if rest:
+            self._transport.write(rest)
+        self._transport.loseConnection()
+
+    def lost(self) -> None:
+        self._is_open, self._backlog = False, None
+        if self._check and self._check.active():
+            self._check.cancel()
+        self._check = None
+
+    def pauseProducing(self) -> None:
+        self.is_behind = True
+
+    def resumeProducing(self) -> None:
+        self.is_behind, self._read_at = False, self._clock.seconds()
+        self._send_backlog()
+
+    def stopProducing(self) -> None:
+        self._is_open = False
+
+
+class Round:
+    """The direct buffers that have something to send once this turn of the reactor is over."""
+
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._due: list[DirectWriteBuffer] = []
+
+    def join(self, buffer: "DirectWriteBuffer") -> None:
+        if not self._due:
+            self._clock.callLater(0, self._send)
+        self._due.append(buffer)
+
+    def _send(self) -> None:
+        due, self._due = self._due, []
+        for buffer in due:
+            buffer.send_gathered()
+
+
+class DirectWriteBuffer(WriteBuffer):
+    """For plain TCP. It writes straight to the socket, which saves the reactor two system calls for each listener."""
+
+    __slots__ = ("_gathered", "_round")
+    # The transport then says each time that it has sent all. Until it does, the socket must not be written to.
+    _is_streaming = False
+
+    def __init__(self, transport: Any, clock: IReactorTime, most: int, sending: Round) -> None:
+        super().__init__(transport, clock, most)
+        self._round = sending
+        self._gathered: list[bytes] = []
+
+    def write(self, data: bytes) -> None:
+        if self._gathered:
+            self._gathered.append(data)
+        elif self.is_behind:
+            super().write(data)
+        elif data:
+            self._gathered.append(data)
+            self._round.join(self)
+
+    def send_gathered(self) -> None:
+        gathered, self._gathered = self._gathered, []
+        if not (gathered and self._is_open):
+            return
+        if sum(map(len, gathered)) <= _BYTES_AT_A_TIME:
+            self._send(b"".join(gathered))
+            return
+        for piece in gathered:
+            self._hold(piece)
+        self._send_backlog()
+
+    def _send_backlog(self) -> None:
+        for _ in range(_WRITES_IN_A_TURN):
+            if self._backlog and not self.is_behind:
+                self._send(self._take(_BYTES_AT_A_TIME))
+        if self._backlog and not self.is_behind:
+            self._wait_for_socket(self._take(1))
+
+    def _send(self, data: bytes) -> None:
+        sent = self._transport.writeSomeData(data)
+        if not isinstance(sent, int):
+            self._abort()
+        elif sent < len(data):
+            self._wait_for_socket(data[sent : sent + 1])  # no more, so that the rest counts against the limit
+            self._hold(data[sent + 1 :], first=True)
+
+    def _wait_for_socket(self, data: bytes) -> None:
+        self._transport.write(data)
+        self.pauseProducing()
+
+    def close(self) -> None:
+        self.send_gathered()
+        super().close()

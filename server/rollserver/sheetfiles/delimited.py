@@ -1,0 +1,51 @@
+"""CSV and its kin: finding the separator, and splitting text into a table."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from rollconfig import Limits
+from rollserver.errors import Refusal
+from rollserver.sheetfiles.table import Table, filled_lines
+
+_SEPARATORS = ",\t;|"
+_DECLARED = re.compile(r'"?sep=([^"\n])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
+_SAMPLE_CHARACTERS, _SAMPLE_ROWS = 100_000, 200
+
+
+def read_delimited(text: str, limits: Limits, makes_sense: Callable[[str], bool]) -> Table:
+    if declared := _DECLARED.match(text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        sample = text.lstrip()[:_SAMPLE_CHARACTERS].splitlines(keepends=True)
+        separator = max(_SEPARATORS, key=lambda each: _merit(sample, each, makes_sense))
+    return Table(filled_lines(_rows(text, separator), limits))
+
+
+def _merit(sample: list[str], separator: str, makes_sense: Callable[[str], bool]) -> tuple[int, int]:
+    """Counting separators is not enough: decimal commas and prose can outnumber the real ones."""
+    sensible = cells = 0
+    with suppress(csv.Error):
+        for row in islice(csv.reader(sample, delimiter=separator, skipinitialspace=True), _SAMPLE_ROWS):
+            sensible += sum(makes_sense(cell.strip()) for cell in row if cell)
+            cells += len(row)
+    return sensible, cells
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, Iterator[tuple[int, str]]]]:
+    lines = io.StringIO(text.rstrip("\n") + "\n\n").readlines()  # the last shows a quote left open at the end
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start, number = 0, 1
+    try:
+        for row in reader:
+            if reader.line_num > start + 1:
+                # A stray quote swallows the rows below it, so only well-formed quoting may span lines.
+                list(csv.reader(lines[start : reader.line_num], reader.dialect, strict=True))
+            if any(row):
+                yield number, enumerate(row, 1)
+            start, number = reader.line_num, number + 1
+    except csv.Error:
+        raise Refusal(f'Row {number} has a quote (") that is not closed, or a cell too long to read.') from None

@@ -1,0 +1,42 @@
+"""Telling a file's format from its bytes, and refusing those that hold no table we can read."""
+
+import re
+from collections.abc import Callable
+
+from rollconfig import Limits, decode_text
+from rollserver.errors import Refusal, past_limit
+from rollserver.sheetfiles.delimited import read_delimited
+from rollserver.sheetfiles.table import Table
+from rollserver.sheetfiles.workbook import SAVE_AS, read_workbook
+
+_SIGNATURES = {
+    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "a rich text document",
+    b"\x1f\x8b": "a gzip archive",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+_TEXT_FORMATS = {
+    re.compile(r"\s*<(?:[!?]|html|table|meta)", re.IGNORECASE): "HTML or XML",
+    re.compile(r'\s*(?:\[\s*)?\{\s*"'): "JSON",
+    re.compile(r"(?:[^\0-\x08]{0,500}[\0-\x08]){4}"): "neither text nor a workbook",  # one stray byte is not enough
+}
+
+
+def read_tables(data: bytes, limits: Limits, worksheet: str, makes_sense: Callable[[str], bool]) -> list[Table]:
+    """The tables that could hold the cast. `makes_sense` judges a cell, and so which separator was meant."""
+    if len(data) > limits.import_bytes:
+        raise past_limit(f"The file is too large, at {len(data):,} bytes", "import_bytes", limits.import_bytes)
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return read_workbook(data, limits, worksheet)
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            raise Refusal(f"The file is {kind}. {SAVE_AS}")
+    text = decode_text(data)
+    for pattern, kind in _TEXT_FORMATS.items():
+        if pattern.match(text):
+            raise Refusal(f"The file is {kind}. {SAVE_AS}")
+    if worksheet:
+        raise Refusal("The file is text, and has no worksheets. Leave out --worksheet.")
+    return [read_delimited(text, limits, makes_sense)]

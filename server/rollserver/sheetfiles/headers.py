@@ -1,0 +1,222 @@
+"""What a header means: which trait it names, and whether it may become a new one.
+
+It is stricter than a typed roll. Nobody watches each column being read, so a doubtful match is a problem.
+"""
+
+import re
+from difflib import get_close_matches
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollgrammar import plain, reads_as_dice
+from rollserver.errors import Refusal
+from rollserver.rules.argo import Argo
+from rollserver.rules.chronicle import Chronicle
+from rollserver.rules.d100 import D100
+from rollserver.rules.system import System
+from rollserver.sheetfiles.model import SkillValues
+from rollserver.sheetfiles.words import LESSER_NAME, NAME, NO_TRAIT, key
+from rollserver.text.vocabulary import fold, near_matches
+from rollserver.text.wording import listed
+
+AS_WRITTEN = "as written"
+_SHORTEST_ABBREVIATION = 3
+_LONGEST_LABEL = 200
+_TYPO_LIKENESS = 0.8  # at 0.7, Alchemy would be a slip for Archery
+_BRACKETS = re.compile(r"(.+?) ?[(\[](.*)[)\]]")
+_UNDER = re.compile(r" ?[/:>] ?| - ")
+_NEW_NAME = re.compile(r"[^\W\d_][\w '-]{1,39}")
+_UNITS = frozenset({"", "d", "b", "dice", "rank", "ranks", "dots", "value", "score", "chance", "skill", "stat"})
+SKILL_VALUES: dict[str, SkillValues] = {
+    "learned": "learned",
+    "levelslearned": "learned",
+    "level": "levels",
+    "levels": "levels",
+    "final": "levels",
+    "finallevel": "levels",
+}
+
+
+class Meaning(Struct, frozen=True):
+    """`doubt` is a header that is close to a trait, and `unknown` one that is close to none."""
+
+    kind: Literal["trait", "skip", "doubt", "unknown"]
+    trait: str = ""
+    remark: str = ""
+    skill_values: SkillValues = ""
+
+
+class _Label(Struct, frozen=True):
+    name: str
+    specialty: str = ""
+    definition: str = ""
+    as_written: bool = False
+    skill_values: SkillValues = ""
+
+
+class Headers:
+    """One file's headers, each resolved once. `system` grows as traits are added."""
+
+    def __init__(self, system: System[Any]) -> None:
+        self.new_traits: dict[str, str] = {}
+        self._meanings: dict[str, Meaning] = {}
+        self._recognised: dict[str, bool] = {}
+        self._spellings: dict[str, str] = {}
+        self._use(system)
+
+    def _use(self, system: System[Any]) -> None:
+        self.system = system
+        self._specialties = system.config.abilities if isinstance(system, Chronicle) else {}
+        self._by_key: dict[str, list[str]] = {key(trait): [trait] for trait in system.traits}
+        self._by_start: dict[str, list[str]] = {}
+        for whole, (trait,) in self._by_key.items():
+            for length in range(1, len(whole)):
+                self._by_start.setdefault(whole[:length], []).append(trait)
+        for ability, names in self._specialties.items():
+            for name in names:
+                self._by_key[key(ability + name)] = [f"{ability}/{name}"]
+                if not system.traits.exact(name):
+                    self._by_key.setdefault(key(name), []).append(f"{ability}/{name}")
+
+    def recognises(self, text: str) -> bool:
+        """Whether a cell names a trait. It is cheap enough to ask of every cell that might be a header."""
+        if text not in self._recognised:
+            label = self._split(text) if len(text) <= _LONGEST_LABEL else _Label("")
+            self._recognised[text] = bool(self._exact(label.name) or self._abbreviated(label.name))
+        return self._recognised[text]
+
+    def meaning(self, text: str) -> Meaning:
+        if text not in self._meanings:
+            try:
+                self._meanings[text] = self._resolve(text)
+            except Refusal as refusal:
+                self._meanings[text] = Meaning("doubt", remark=refusal.message)
+        return self._meanings[text]
+
+    def add(self, text: str) -> Meaning:
+        """Makes a new trait of an unknown header, and says what it was made."""
+        label = self._split(text)
+        name = label.name.title() if label.name.islower() else label.name
+        if not _NEW_NAME.fullmatch(name) or reads_as_dice(name):
+            raise Refusal("A trait's name starts with a letter, has 2 to 40 characters and does not read as dice.")
+        definition = label.definition or self._default_definition()
+        self._use(self.system.with_skill(name, definition))
+        self.new_traits[name] = definition
+        self._meanings = {other: meaning for other, meaning in self._meanings.items() if meaning.kind != "unknown"}
+        remark = f"Added as a new trait, {name}" + (f" ({definition})." if definition else ".")
+        if definition and not label.definition:
+            remark += " That is a default. To choose, put the definition in brackets after the header."
+        self._meanings[text] = meaning = replace(self._resolve(text), remark="")
+        return replace(meaning, remark=remark)
+
+    def _default_definition(self) -> str:
+        if isinstance(self.system, Argo):
+            return f"{self.system.config.rated_against}, rating {self.system.config.unset_stat}"
+        if isinstance(self.system, D100):
+            attributes = self.system.config.attributes
+            return "Intelligence" if "Intelligence" in attributes else attributes[0]
+        return ""
+
+    def _split(self, text: str) -> _Label:
+        if self.system.traits.exact(text):
+            return _Label(text)
+        name, remarks = plain(text).lstrip("'").rstrip(" :*%"), []
+        if found := _BRACKETS.fullmatch(name):
+            name, remarks = found[1], [each.strip() for each in found[2].split(",")]
+        marks = {"new", key(AS_WRITTEN)}
+        as_written = any(key(each) in marks for each in remarks)
+        said = [SKILL_VALUES[key(each)] for each in remarks if key(each) in SKILL_VALUES]
+        definition = ", ".join(each for each in remarks if key(each) not in {*marks, *SKILL_VALUES, *_UNITS})
+        specialty = ""
+        if self._specialties:
+            name, specialty, *_ = [*_UNDER.split(name, 1), ""]
+            repeats_name = self._exact(name) and self._exact(name) == self._abbreviated(definition)
+            if not specialty and not repeats_name:
+                specialty, definition = definition, ""
+        return _Label(name, specialty, definition, as_written, said[0] if said else "")
+
+    def _exact(self, name: str) -> list[str]:
+        trait = self.system.traits.exact(name) or self.system.traits.exact(name.rstrip("."))
+        return [trait] if trait else self._by_key.get(key(name), [])
+
+    def _abbreviated(self, name: str) -> list[str]:
+        start = key(name)
+        too_loose = len(start) < _SHORTEST_ABBREVIATION or start in NO_TRAIT
+        return [] if too_loose else self._by_start.get(start, [])
+
+    def _resolve(self, text: str) -> Meaning:
+        if text.startswith("#") and not text.endswith(("!", "?")):
+            return Meaning("skip")
+        if len(text) > _LONGEST_LABEL:
+            return Meaning("doubt", remark="This is too long to be a trait's name.")
+        label = self._split(text)
+        exact = self._exact(label.name)
+        if (
+            not exact
+            and not label.as_written
+            and any(key(label.name) in each for each in (NO_TRAIT, NAME, LESSER_NAME))
+        ):
+            return Meaning("skip")
+        found = exact or ([] if label.as_written else self._abbreviated(label.name))
+        if len(found) > 1:
+            raise Refusal(f"This could be {listed(found, 'or')}. Write the whole name.")
+        if not found:
+            return self._unknown(label)
+        if label.specialty:
+            return self._specialty(found[0], label)
+        try:
+            trait = self.system.sheet_trait(found[0], {})
+        except Refusal:
+            return Meaning("skip", remark=f"Skipped, as {found[0]} is worked out from other traits.")
+        remark = self._check_definition(trait, label.definition) or ("" if exact else f"Read as {trait}.")
+        return Meaning("trait", trait, remark, label.skill_values)
+
+    def _check_definition(self, trait: str, definition: str) -> str:
+        """Brackets may repeat a known trait's alias or base. Anything else, such as `(bonus)`, changes the sense."""
+        if not definition or trait in self._exact(definition) + self._abbreviated(definition):
+            return ""
+        try:
+            redefined = self.system.with_skill(trait, definition)
+        except Refusal:
+            raise Refusal(f"'{definition}' is not understood after {trait}. Head it {trait} alone.") from None
+        same = redefined.catalogue() == self.system.catalogue()
+        return "" if same else f"Read as {trait}, which keeps the definition that the game has."
+
+    def _unknown(self, label: _Label) -> Meaning:
+        name, traits = label.name, list(self.system.traits)
+        specialties = [each for names in self._specialties.values() for each in names]
+        near = _slips(name, traits + specialties) or self._by_start.get(key(name))
+        if near and not label.as_written:
+            raise Refusal(
+                f"There is no {self.system.id} trait '{name}'. Did you mean {listed(near[:4], 'or')}? "
+                f"If not, write '{name} (new)' and use --add-traits."
+            )
+        loose = near_matches(name, traits)
+        guess = f" The nearest is {loose[0]}." if loose else ""
+        advice = "Use --add-traits to add it, or start the header with # to skip it."
+        return Meaning("unknown", remark=f"There is no {self.system.id} trait '{name}'.{guess} {advice}")
+
+    def _specialty(self, ability: str, label: _Label) -> Meaning:
+        trait = self.system.sheet_trait(f"{ability}/{label.specialty}", {})
+        names = self._specialties[ability]
+        if label.as_written:
+            return Meaning("trait", trait if trait.partition("/")[2] in names else f"{ability}/{label.specialty}")
+        if same := [name for name in names if key(name) == key(label.specialty)]:
+            return Meaning("trait", f"{ability}/{same[0]}")
+        starts = [name for name in names if key(name).startswith(key(label.specialty))]
+        if near := _slips(label.specialty, list(names)) or starts:
+            raise Refusal(
+                f"{ability} has no specialty '{label.specialty}'. Did you mean {listed(near, 'or')}? "
+                f"If not, give it its own header: '{trait} (new)'."
+            )
+        return Meaning("trait", self._spellings.setdefault(fold(trait), trait))
+
+
+def _slips(typed: str, names: list[str]) -> list[str]:
+    """The names of which this could be a mistyping."""
+    by_key, wanted = {key(name): name for name in names}, key(typed)
+    close = get_close_matches(wanted, by_key, 3, _TYPO_LIKENESS)
+    shuffled = [other for other in by_key if other[:1] == wanted[:1] and sorted(other) == sorted(wanted)]
+    return [by_key[other] for other in close or shuffled]

@@ -1,0 +1,176 @@
+"""What a file of sheets would change in a game, and what it takes to change it back."""
+
+import zlib
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import asdict, replace
+
+from rollconfig import Limits
+from rollserver.rules.system import System
+from rollserver.sheetfiles import Cast, ImportOptions, read_cast
+from rollserver.text.vocabulary import fold
+from rollserver.text.wording import counted
+from rollserver.world.drafts import Draft
+from rollserver.world.entities import Character, Sheet, Skill
+from rollserver.world.names import likenesses, tidy_name
+from rollserver.world.sheets import TraitChange, changes_between, edited
+from rollserver.world.world import World
+
+
+class Entry(Struct, frozen=True):
+    name: str
+    character: int  # 0 for one that is yet to be made
+    is_new: bool
+    is_player: bool
+    changes: list[TraitChange]
+    had_sheet: bool = False
+
+    def __str__(self) -> str:
+        if self.is_new:
+            return (
+                f"New NPC {self.name}: {', '.join(f'{each.trait} {each.new}' for each in self.changes) or 'no traits'}"
+            )
+        return f"Change to {'the player ' * self.is_player}{self.name}: {', '.join(map(str, self.changes))}"
+
+
+class Import(Struct, frozen=True):
+    """Once carried out, it is stored in this shape for `undo`."""
+
+    system: str
+    entries: list[Entry]
+    new_traits: dict[str, str]
+    unchanged: int
+    notes: list[str]
+    problems: list[str]
+
+    def summary(self) -> str:
+        new = sum(entry.is_new for entry in self.entries)
+        parts = [counted(new, "new NPC"), f"{len(self.entries) - new} changed", f"{self.unchanged} unchanged"]
+        return ", ".join(parts + [counted(len(self.new_traits), "new trait")] * bool(self.new_traits))
+
+    def difference(self) -> Iterator[str]:
+        yield from (f"New trait {name}" + f" ({how})" * bool(how) for name, how in self.new_traits.items())
+        yield from map(str, self.entries)
+
+
+def read_file(data: bytes, system: System[Any], limits: Limits, options: ImportOptions) -> Cast:
+    """The slow part, which needs no world."""
+    return read_cast(data, system, limits, options, lambda typed: tidy_name(typed, limits, keywords_allowed=True))
+
+
+def plan_import(world: World, system: str, cast: Cast, limits: Limits) -> Import:
+    entries, notes, problems, unchanged = [], list(cast.notes), list(cast.problems), 0
+    seen: dict[str, str] = {}
+    for name, edits in cast.sheets.items():
+        cell, looks = f"{cast.cells[name]} '{name}'", likenesses(name)
+        alike = [each for each in map(world.characters.__getitem__, world.names.alike(name)) if not each.scene]
+        known = next((each for each in alike if fold(each.name) == fold(name)), None)
+        twins = [each.name for each in alike] + [seen[each] for each in looks if each in seen]
+        if twins and not known:
+            problems.append(f"{cell}: This looks too like {twins[0]}. Spell them alike, or apart.")
+        seen |= dict.fromkeys(looks, name)
+        entry = _entry(world, system, name, known, edits)
+        if known and entry.changes and not (cast.options.to_players or _is_vouched_for(world, system, known)):
+            entry = _entry(world, system, *_stand_in(world, known, cast, limits), edits)
+            notes.append(
+                f"{cell}: A player chose this name, so the sheet waits as {entry.name}. If it is theirs, type "
+                f"+npc/give {entry.name}={known.name} in the game, or undo this and import with --to-players."
+            )
+        values = world.sheet(entry.character, system).values
+        if len(edited(values, {each.trait: each.new for each in entry.changes})) > limits.traits_per_sheet:
+            problems.append(f"{cell}: The sheet would pass limits.traits_per_sheet.")
+        if entry.is_new or entry.changes:
+            entries.append(entry)
+        else:
+            unchanged += 1
+    return Import(system, entries, cast.new_traits, unchanged, notes, problems)
+
+
+def _is_vouched_for(world: World, system: str, character: Character) -> bool:
+    """Anyone can register a name, so a name alone does not show whose a sheet is. A monitor's gift or approval does."""
+    return character.role != "player" or bool(character.former_name) or world.sheet(character.id, system).approved
+
+
+def _stand_in(world: World, player: Character, cast: Cast, limits: Limits) -> tuple[str, Character | None]:
+    """The name of the NPC that holds a sheet in the player's name, and that NPC if an earlier import made it."""
+    for number in count(1):
+        ending = f" NPC{number if number > 1 else ''}"
+        name = player.name[: limits.name_longest - len(ending)].rstrip() + ending
+        alike = [world.characters[each] for each in world.names.alike(name)]
+        if name not in cast.sheets and all(each.is_npc and not each.scene and each.name == name for each in alike):
+            break
+    return name, next(iter(alike), None)
+
+
+def is_stand_in(npc: Character, player: Character) -> bool:
+    name = npc.name.rstrip("0123456789")
+    return name.endswith(" NPC") and player.name.startswith(name.removesuffix(" NPC"))  # a long name was cut short
+
+
+def _entry(world: World, system: str, name: str, known: Character | None, edits: dict[str, int | None]) -> Entry:
+    if known is None:
+        return Entry(name, 0, True, False, changes_between({}, edits))
+    values, had_sheet = world.sheet(known.id, system).values, f"{known.id}:{system}" in world.sheets
+    spelling = {fold(trait): trait for trait in values}
+    respelt = {spelling.get(fold(trait), trait): value for trait, value in edits.items()}
+    return Entry(known.name, known.id, False, not known.is_npc, changes_between(values, respelt), had_sheet)
+
+
+def carry_out_import(draft: Draft, plan: Import, ids: range) -> bytes:
+    """Makes the plan's changes in the draft, and gives the record that `undo_import` takes."""
+    world, fresh_ids, entries = draft.world, iter(ids), []
+    for name, definition in plan.new_traits.items():
+        world.skills.put(Skill(plan.system, name, definition))
+    for entry in plan.entries:
+        if entry.is_new:
+            npc = world.characters.put(Character(next(fresh_ids), entry.name, "npc", world.meta.lobby))
+            entry = replace(entry, character=npc.id)
+        draft.relies_on(entry.name, entry.character)
+        draft.edit(entry.character, plan.system, entry.changes)
+        entries.append(Raw(msgspec.json.encode(entry)))  # one at a time, since each call holds up every other thread
+    record = asdict(plan) | {"entries": entries, "notes": []}
+    return zlib.compress(msgspec.json.encode(record), 1)
+
+
+def _read_record(record: bytes) -> Import:
+    """Release 0.1.0 stored the JSON unpacked."""
+    fields = msgspec.json.decode(record if record.startswith(b"{") else zlib.decompress(record), type=dict[str, Raw])
+    entries = [msgspec.json.decode(each, type=Entry) for each in msgspec.json.decode(fields["entries"], type=list[Raw])]
+    rest = msgspec.json.decode(msgspec.json.encode({**fields, "entries": []}), type=Import)
+    return replace(rest, entries=entries)
+
+
+def undo_import(draft: Draft, record: bytes) -> tuple[Import, list[str]]:
+    """Takes an import back in the draft, and says what it leaves: all that has been changed or given away since."""
+    world, plan, left = draft.world, _read_record(record), []
+    for entry in plan.entries:
+        draft.relies_on("", entry.character)
+        character = world.characters.get(entry.character)
+        if character is None:
+            left.append(f"Left alone: {entry.name}, who has since been given to a player or removed.")
+            continue
+        values = world.sheet(character.id, plan.system).values
+        edits = {each.trait: each.old for each in entry.changes if values.get(each.trait) == each.new}
+        draft.edit(character.id, plan.system, changes_between(values, edits))
+        sheet = world.sheet(character.id, plan.system)
+        if not entry.had_sheet and replace(sheet, changed={}) == Sheet(character.id, plan.system):
+            world.sheets.remove(sheet)
+        if entry.is_new and not any(each.values for each in world.sheets_of(character.id)):
+            world.remove_npc(character)
+        elif entry.is_new or len(edits) < len(entry.changes):
+            left.append(f"Left alone: what has been set on {character.name} since.")
+    in_use = {trait.partition("/")[0] for each in world.sheets if each.system == plan.system for trait in each.values}
+    for name in plan.new_traits:
+        if name not in in_use and (skill := world.skills.get(f"{plan.system}:{fold(name)}")):
+            world.skills.remove(skill)
+    return plan, left
+
+
+def sheets_to_export(world: World, system: str) -> dict[str, dict[str, int]]:
+    """Every sheet but the samples' and those that expire with a scene."""
+    kept = (each for each in world.characters if not (each.sample or each.scene))
+    return {each.name: sheet.values for each in kept if (sheet := world.sheets.get(f"{each.id}:{system}"))}

@@ -1,0 +1,136 @@
+"""What one cell says: a number in any of its spellings, nothing, or an ability with its specialties."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
+
+from rollgrammar import plain
+from rollserver.errors import Refusal
+from rollserver.rules.argo import Argo
+from rollserver.rules.chronicle import Chronicle
+from rollserver.rules.d100 import D100
+from rollserver.rules.system import System
+
+_UNSET = frozenset({"", "-", "--", "---", "n/a", "na", "n.a.", "none", "null", "nan", "unset", "untrained"})
+_FULL, _HOLLOW = "●•⬤⚫◉■◆★*", "○◦◯⚪□◇☆"
+_DOTS = re.compile(rf"(?:[{_FULL}]\ufe0f? ?)*(?:[{_HOLLOW}o]\ufe0f? ?)*")
+_NUMBER = re.compile(
+    r"(?P<number>[-+]?(?:\d{1,20}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[-+]?\d{1,2})?) ?"
+    r"(?P<unit>[db%]|d6|ranks?|dots?|(?:levels? )?learned)?",
+    re.IGNORECASE,
+)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]000")
+_ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|#n/?[av]|#{3,}|err: ?\d+", re.IGNORECASE)
+_MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
+_DATE = re.compile(
+    rf"\d{{1,4}}[-/. ]{{1,2}}{_MONTH}(?:[-/. ]+\d+)?|{_MONTH}[-/. ]\d{{1,4}}(?:,? \d+)?"
+    r"|\d{1,4}[-/.]\d{1,2}[-/.]\d{0,4}(?:[ t][\d:]+)?|\d{1,2}[-/]\d{1,4}|(?:\d+ days?, )?\d{1,2}:\d\d(?::\d\d)?",
+    re.IGNORECASE,
+)
+_AS_ON_A_SHEET = re.compile(r"\d+ \((\d+ learned)\)", re.IGNORECASE)
+_PARTS = re.compile(r"[;()\[\]]|(?<!\d),|,(?!\d)")
+_SPECIALTY = re.compile(rf"(?P<name>[^\W\d_].*?)[ :=]+(?P<value>\+?\d[\d.,]* ?b?|[{_FULL}{_HOLLOW}]+)", re.IGNORECASE)
+_BONUS_FIRST = re.compile(r"(?P<value>\+?\d+b) (?P<name>[^\W\d_].*)", re.IGNORECASE)
+_RANK_FIRST = re.compile(rf"(\d+d?|[{_FULL}{_HOLLOW}]+) (?=[^\W\d_]{{2}}.* \+?\d)", re.IGNORECASE)
+_LONGEST = 400
+
+
+class Value(Struct, frozen=True):
+    number: int | None
+    learned: bool = False  # the cell itself says that these are levels learned
+    specialties: tuple[tuple[str, str], ...] = ()  # each one's name and value, as typed
+
+
+def is_unset(text: str) -> bool:
+    return _bare(text).lower() in _UNSET
+
+
+def is_plain_value(text: str) -> bool:
+    """Whether a cell is a number or dots and nothing more."""
+    text = _bare(text)
+    return 0 < len(text) <= _LONGEST and bool(_NUMBER.fullmatch(text) or _is_dots(text))
+
+
+@lru_cache(maxsize=1024)
+def looks_like_value(text: str) -> bool:
+    """Whether a cell is meant as a value. Prose and dates are not."""
+    return is_plain_value(_PARTS.split(text, 1)[0].strip())
+
+
+def read_value(system: System[Any], trait: str, text: str) -> Value:
+    text = _bare(text)
+    if len(text) > _LONGEST:
+        raise Refusal(f"This is too long to be a value for {trait}.")
+    if text.lower() in _UNSET:
+        return Value(None)
+    _refuse_accidents(text)
+    if isinstance(system, Argo) and trait in system.config.skills:
+        text = found[1] if (found := _AS_ON_A_SHEET.fullmatch(text)) else text
+        return Value(_number(system, trait, text), learned=text.lower().endswith("learned"))
+    if isinstance(system, Chronicle) and trait in system.config.abilities and not is_plain_value(text):
+        return _with_specialties(system, trait, text)
+    return Value(_number(system, trait, text))
+
+
+def _bare(text: str) -> str:
+    return plain(text).removeprefix("'")  # a leading apostrophe is how a spreadsheet is told "this is text"
+
+
+def _is_dots(text: str) -> bool:
+    return text[0] != "o" and _DOTS.fullmatch(text) is not None
+
+
+def _refuse_accidents(text: str) -> None:
+    if _ERROR.fullmatch(text):
+        raise Refusal("This is a spreadsheet's error value. Mend the formula, or type the number.")
+    if set(text) <= {"?", "\ufffd"} and text:
+        raise Refusal(
+            "If this was dots, the file's encoding lost them. Save it as CSV UTF-8 or xlsx, or type the number."
+        )
+    if text.startswith("="):
+        raise Refusal(
+            "This formula has no saved result. Open the file in a spreadsheet and save it, or type the number."
+        )
+    if _DATE.fullmatch(text):
+        raise Refusal("This looks like a date, which a spreadsheet may have made of a number. Type one whole number.")
+
+
+def _number(system: System[Any], trait: str, text: str) -> int:
+    if _is_dots(text):
+        return system.sheet_value(trait, str(sum(map(text.count, _FULL))))
+    found = _NUMBER.fullmatch(text)
+    if not found:
+        return system.sheet_value(trait, text)
+    if _THOUSANDS.fullmatch(found["number"]):
+        raise Refusal("This could be thousands or decimals. Type one whole number.")
+    number, unit = Decimal(found["number"].replace(",", ".")), (found["unit"] or "").lower()
+    if number != int(number):
+        is_share = isinstance(system, D100) and 0 < number < 1 and not unit
+        advice = f" For a chance, type {float(number * 100):g}%." if is_share else ""
+        raise Refusal(f"This is a fraction, and {trait} takes a whole number.{advice}")
+    value = system.sheet_value(trait, f"{int(number)}{unit[0] if unit in ('d', 'd6', 'b', '%') else ''}".upper())
+    if isinstance(system, D100) and value > 3 and (text.startswith("+") or unit.startswith("rank")):
+        raise Refusal(f"This could be a bonus or a chance. Type 0 to 3 ranks, or the whole chance, as in {value}%.")
+    return value
+
+
+def _with_specialties(system: Chronicle, trait: str, text: str) -> Value:
+    """`5 (Long Blades 3B, Axes 1B)`, `4D, Long Blades 1B`, or the specialties alone."""
+    if found := _RANK_FIRST.match(text):
+        text = f"{found[1]}; {text[found.end() :]}"
+    parts = [part.strip() for part in _PARTS.split(text) if part.strip()] or [text]
+    rank = None
+    if is_plain_value(parts[0]) or is_unset(parts[0]):
+        rank = read_value(system, trait, parts.pop(0)).number
+    specialties = []
+    for part in parts:
+        found = _SPECIALTY.fullmatch(part) or _BONUS_FIRST.fullmatch(part)
+        if not found:
+            raise Refusal(f"{trait} takes a whole number, then any specialties with their dice: 4 (Name 1B).")
+        if rank is None and not found["value"].upper().endswith("B"):  # `about 4` names no specialty
+            raise Refusal(f"{trait} takes a whole number. A specialty alone needs its B, as in: Name 1B.")
+        specialties.append((found["name"], found["value"]))
+    return Value(rank, specialties=tuple(specialties))

@@ -1,0 +1,55 @@
+"""The words that people put in a spreadsheet around the traits: labels of other columns, captions and totals."""
+
+import re
+
+from rollserver.text.vocabulary import fold
+
+_PUNCTUATION = re.compile(r"[\W_]+")
+
+
+def key(text: str) -> str:
+    """The form in which labels are compared, so that `Sleight_of_Hand` and `SleightOfHand:` are one."""
+    return _PUNCTUATION.sub("", fold(text))
+
+
+def _keys(words: str) -> frozenset[str]:
+    return frozenset(map(key, words.split(",")))
+
+
+NAME = _keys("name, names, character, characters, character name, char name, pc name, npc name")
+#: These head the names only where nothing in NAME does.
+LESSER_NAME = _keys("pc, pcs, npc, npcs, pc/npc, who, char, hero, full name, nom, nombre, nome, naam, namn")
+TRAIT = _keys(
+    "trait, traits, trait name, skill, skills, skill name, stat, stats, ability, abilities, attribute, attributes,"
+    "stat/skill, trait/character, variable, field, key"
+)
+VALUE = _keys(
+    "value, values, rank, ranks, rating, score, level, levels, final level, learned, levels learned, dots, dice,"
+    "chance, amount"
+)
+SPECIALTY = _keys("specialty, speciality, specialties, specialization, specialisation")
+COUNTER = _keys("id, no, nr, number, index, row")
+#: Columns that hold no trait even when they hold numbers, or look like the start of a trait.
+NO_TRAIT = COUNTER | _keys(
+    "player, players, player name, played by, owner, note, notes, comment, comments, remarks, description, concept,"
+    "email, phone, discord, password, age, born, height, weight, gender, sex, house,"
+    "faction, group, category, type, class, race, title, date, created, updated, last updated, timestamp, approved,"
+    "xp, exp, experience, points, total, totals, sum, average, hp, hit points, health, armor, armour, gold, money"
+)
+
+_TOTAL = re.compile(r"(?:grand |sub)?totals?|sum|average|avg|mean|median|#(?![a-z/0]+[!?]|n/a).*|//.*|.*:", re.I)
+_CAPTION = re.compile(
+    r"(?:totals?|notes?|source|legend|exported|generated|printed|created|updated|last (?:updated|edited)|end of"
+    r"|page \d+|\d+ \w+)\b.*|.*:.*|n?pcs|players|player characters|villains|monsters|extras|retired|end",
+    re.IGNORECASE,
+)
+
+
+def is_total(text: str) -> bool:
+    """Whether a line that starts so is no character, whatever numbers follow."""
+    return _TOTAL.fullmatch(text) is not None
+
+
+def is_caption(text: str) -> bool:
+    """Whether a line that starts so, and holds no values, is a heading or a footer."""
+    return _CAPTION.fullmatch(text) is not None or key(text) in NO_TRAIT or key(text) in NAME

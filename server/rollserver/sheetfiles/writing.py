@@ -1,0 +1,76 @@
+"""Sheets as a table that reads back the same with no flag, and in which no cell can run as a formula."""
+
+import csv
+import io
+from collections.abc import Mapping
+from typing import Any
+
+from rollserver.rules.argo import Argo
+from rollserver.rules.system import System
+from rollserver.sheetfiles import words
+from rollserver.sheetfiles.headers import AS_WRITTEN, Headers
+from rollserver.sheetfiles.levels import looks_final
+from rollserver.text.vocabulary import fold
+
+Sheets = Mapping[str, Mapping[str, int]]
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
+
+
+def write_cast(sheets: Sheets, system: System[Any], separator: str = ",") -> str:
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator, lineterminator="\n").writerows(_rows(sheets, system))
+    return out.getvalue()
+
+
+def write_workbook(sheets: Sheets, system: System[Any]) -> bytes:
+    from openpyxl import Workbook  # slow to import, and most runs never need it
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet(system.id)
+    sheet.freeze_panes = "B2"
+    sheet.column_dimensions["A"].width = 28
+    for row in _rows(sheets, system):
+        sheet.append(row)
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def _rows(sheets: Sheets, system: System[Any]) -> list[list[str | int | None]]:
+    headers = Headers(system)
+    traits = _traits(sheets, headers)
+    rows: list[list[str | int | None]] = [["Name", *(_inert(_header(trait, sheets, headers)) for trait in traits)]]
+    for name in sorted(sheets, key=lambda name: (fold(name), name)):
+        is_mistakable = words.is_total(name) or (not sheets[name] and words.is_caption(name))
+        rows.append([f"'{name}" if is_mistakable else _inert(name), *map(sheets[name].get, traits)])
+    return rows
+
+
+def _traits(sheets: Sheets, headers: Headers) -> list[str]:
+    """The traits in use, in the system's order, with specialties after their ability."""
+    order = {trait: index for index, trait in enumerate(headers.system.traits)}
+    traits = {trait for sheet in sheets.values() for trait in sheet}
+    # Every trait makes a template of an empty cast, and shows which way the table runs when all are named like Will.
+    filled = (name for name in sheets if any(map(headers.system.has_trait, sheets[name])))
+    if all(headers.recognises(name) or words.key(name) in words.NO_TRAIT for name in filled):
+        traits |= {trait for trait in order if headers.meaning(trait).kind == "trait"}
+    return sorted(traits, key=lambda trait: (order.get(trait.partition("/")[0], len(order)), fold(trait), trait))
+
+
+def _header(trait: str, sheets: Sheets, headers: Headers) -> str:
+    system = headers.system
+    if not system.has_trait(trait):  # the game has dropped it, so the column is for people to read and imports to skip
+        return f"#{trait}"
+    if (
+        isinstance(system, Argo)
+        and trait in system.config.skills
+        and any(trait in sheet and looks_final(system, trait, sheet) for sheet in sheets.values())
+    ):
+        return f"{trait} (learned)"
+    meaning = headers.meaning(trait)
+    # An unlisted specialty must not come back as a listed one that it happens to resemble.
+    return trait if meaning.trait == trait or meaning.kind == "unknown" else f"{trait} ({AS_WRITTEN})"
+
+
+def _inert(text: str) -> str:
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) or text[:1].isspace() else text

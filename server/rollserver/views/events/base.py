@@ -1,0 +1,51 @@
+"""What every event has. An event is the JSON object that a connection is sent, and its docstring is its description."""
+
+from functools import cache
+from typing import Any, ClassVar, Literal
+
+from msgspec import UNSET, Struct, UnsetType, defstruct, json
+
+Style = Literal["", "good", "bad", "private", "quiet", "error", "heading", "notice"]
+
+
+class Shape(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """An object inside an event. A field that has its default is left out, so one that is always sent has none."""
+
+
+class Event(Shape, frozen=True, kw_only=True, tag_field="event"):
+    #: How the text is coloured.
+    style: ClassVar[Style] = ""
+
+    text: str = ""
+    time: int | UnsetType = UNSET
+    cursor: str | UnsetType = UNSET
+    replay: bool = False
+    request: str | int | UnsetType = UNSET
+
+    @property
+    def event_name(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+@cache
+def _untyped_class(kind: str, style: str, names: tuple[str, ...]) -> Any:
+    fields = [(name, Any) for name in names]
+    return defstruct("Untyped", fields, bases=(Event,), tag=kind, kw_only=True, frozen=True, namespace={"style": style})
+
+
+def untyped(kind: str, text: str, style: Style = "", /, **fields: Any) -> Event:
+    """For the kinds of event that have no class yet."""
+    event: Event = _untyped_class(kind, style, tuple(fields))(text=text, **fields)
+    return event
+
+
+def stored_event(data: dict[str, Any]) -> Event:
+    """An event that history or a remembered request holds."""
+    fields = dict(data)
+    return untyped(fields.pop("event"), fields.pop("text", ""), **fields)
+
+
+def as_data(event: Shape) -> dict[str, Any]:
+    """The JSON object, as plain Python data."""
+    data: dict[str, Any] = json.decode(json.encode(event))
+    return data

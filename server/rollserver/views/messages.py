@@ -1,0 +1,62 @@
+"""A message is an event on its way to connections, with the line that a person reads and the bytes made of both."""
+
+import msgspec
+from msgspec.structs import replace
+
+from rollserver.text.safety import ascii_json, defuse
+from rollserver.views.events.base import Event, Style
+from rollserver.views.events.frame import Text
+
+ROLL_MARKER = ">> "
+_encode = msgspec.json.Encoder().encode
+
+
+class Message:
+    """Only a live roll's `text` starts with the marker."""
+
+    __slots__ = ("event", "is_live_roll", "style", "text", "wire")
+
+    def __init__(self, event: Event, text: str, style: Style, is_live_roll: bool = False) -> None:
+        self.event = event
+        self.text = text
+        self.style = style
+        self.is_live_roll = is_live_roll
+        self.wire: dict[object, bytes] = {}  # made once for each kind of connection, not once for each listener
+
+    @classmethod
+    def of(cls, event: Event) -> "Message":
+        """For any event but a roll or proof, whose text it keeps from passing for one."""
+        text = defuse(event.text)
+        return cls(event if text == event.text else replace(event, text=text), text, event.style)
+
+    def as_replay(self, label: str) -> "Message":
+        """The same event, marked as not happening now."""
+        text = self.text and defuse(label) + self.text.removeprefix(ROLL_MARKER)
+        return Message(replace(self.event, replay=True), text, self.style)
+
+    def with_event(self, event: Event) -> "Message":
+        return Message(event, self.text, self.style, self.is_live_roll)
+
+    def without_cursor(self) -> "Message":
+        """For an event that was not stored, whose place in history will be given to something else."""
+        return self if self.event.replay else self.with_event(replace(self.event, cursor=msgspec.UNSET))
+
+    @property
+    def bytes_sent(self) -> int:
+        """The size of the longest form in which it has been sent."""
+        return max(map(len, self.wire.values()), default=0)
+
+    def json(self) -> bytes:
+        """Pure ASCII, so that it survives any client's encoding."""
+        encoded = _encode(self.event)
+        return encoded if encoded.isascii() else ascii_json(encoded).encode()
+
+
+def as_message(item: Event | Message) -> Message:
+    return item if isinstance(item, Message) else Message.of(item)
+
+
+def notice(text: str, style: Style = "") -> Message:
+    """Plain text, in a colour of the sender's choice."""
+    text = defuse(text)
+    return Message(Text(text=text), text, style)

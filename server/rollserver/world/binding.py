@@ -1,0 +1,241 @@
+"""From the text of a roll to plans: finds who rolls and against whom, and has the rule system bind each request.
+
+Every refusal of a roll is made here or earlier, so none can follow a die.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from rollconfig import Limits
+from rollgrammar import needs_quotes, parse_roll, quote_names, split_reason
+from rollgrammar.syntax import Opposition, Phrase, RollSentence, Term, Terms, Words, format_words
+from rollserver.errors import Refusal, past_limit
+from rollserver.rules.model import Facts, Party, Plan, Request, Who
+from rollserver.rules.system import Rules, System
+from rollserver.rules.terms import words_of
+from rollserver.text.vocabulary import fold, unknown
+from rollserver.text.wording import listed
+from rollserver.world.entities import Character
+from rollserver.world.finding import Finder
+from rollserver.world.world import World
+
+Earlier = Callable[[str, bool], Facts]
+
+
+class Bound(NamedTuple):
+    rules: Rules[Any]
+    plan: Plan[Any]
+
+
+def no_earlier_rolls(receipt: str, once: bool) -> Facts:
+    raise Refusal(f"There is no receipt {receipt}.", "not_found")
+
+
+class RollBinder:
+    """One asker's reading of one sentence. It is the `Lookup` that the system is given."""
+
+    def __init__(
+        self,
+        world: World,
+        asker: Character,
+        system: System[Any],
+        limits: Limits,
+        earlier: Earlier = no_earlier_rolls,
+        finder: Finder | None = None,
+    ) -> None:
+        self._world = world
+        self._asker = asker
+        self._limits = limits
+        self.system = system
+        self.earlier = earlier
+        self.finder = finder or Finder(world, asker)
+        self.most_dice = limits.dice
+        self.most_sides = limits.sides
+
+    def prepare(self, text: str) -> tuple[str, str]:
+        """The sentence, ready for the grammar, and the reason."""
+        if len(text) > self._limits.roll_characters:
+            raise past_limit("That roll has too many characters", "roll_characters", self._limits.roll_characters)
+        sentence, reason = split_reason(text)
+        own_traits = self._world.sheet(self._asker.id, self.system.id).values
+        specialties = (trait.partition("/")[2] for trait in own_traits if "/" in trait)
+        traits = [*self.system.traits.awkward, *filter(needs_quotes, specialties)]
+        characters = self.finder.awkward_names() if self._world.awkward_names else ()
+        return quote_names(sentence, traits, characters), reason
+
+    def parse(self, text: str) -> tuple[RollSentence, str]:
+        sentence, reason = self.prepare(text)
+        return parse_roll(sentence, self._limits.bracket_depth), reason
+
+    def who(self, character: Character) -> Who:
+        sheet = self._world.sheet(character.id, self.system.id)
+        return Who(
+            character.name, sheet.values, sheet.standing, character.id, self._world.controls(self._asker, character)
+        )
+
+    def character(self, words: Words) -> tuple[Who, Words]:
+        found, rest = self.finder.require_leading(words)
+        if len(found) > 1:
+            raise Refusal("Name one character here, not a range.")
+        return self.who(found[0]), rest
+
+    def actors(self, words: Words) -> tuple[list[Character], Words]:
+        """Whom the asker rolls or proves for, and the words after the name."""
+        named = any(word.possessive for word in words)
+        if self.system.knows(format_words(words), self.who(self._asker)) or (len(words) == 1 and not named):
+            return [self._asker], words
+        found = self.finder.require_leading(words) if named and words[0].possessive else None
+        if found is None and self._split_point(words, self.who(self._asker)) is None:
+            found = self.finder.require_leading(words) if named else self.finder.leading(words, by_prefix=False)
+        if found is None:
+            return [self._asker], words
+        for character in found[0]:
+            if not self._world.controls(self._asker, character):
+                raise Refusal(
+                    f"Only a monitor acts for {character.name}. To oppose them, type: vs {character.name}", "forbidden"
+                )
+        return found
+
+    def rolls(self, sentence: RollSentence, switches: frozenset[str], actor: Who | None = None) -> list[Bound]:
+        """One plan for each actor and opponent. `actor` stands in where the command, not the sentence, says who."""
+        characters, sentence = self._take_actors(sentence)
+        if actor is not None and characters != [self._asker]:
+            raise Refusal("The names go before the =, and only the roll after it.", "syntax")
+        actors = [actor] if actor else [self.who(character) for character in characters]
+        rules, sentence = self._world.catalog.choose(self.system, self._with_implied_vs(sentence, actors[0]), switches)
+        opponents, against = self._opposition(sentence.opposition)
+        if len(actors) * len(opponents) > self._limits.recipients:
+            raise past_limit("That is too many rolls for one line", "recipients", self._limits.recipients)
+        bound = []
+        rivals: Sequence[Party | None] = opponents or (None,)
+        for who in actors:
+            for opponent in rivals:
+                if opponent and opponent.who.id == who.id:
+                    raise Refusal(f"{who.name} cannot oppose {who.name}. Name someone else after vs.")
+                request = _request(sentence, switches, Party(who, sentence.subject, sentence.modifiers), against)
+                bound.append(self._bind(rules, replace(request, opponent=opponent) if opponent else request))
+        return bound
+
+    def contest(self, sentence: RollSentence, switches: frozenset[str], entrants: Sequence[Character]) -> Bound:
+        if len(entrants) < 2:
+            raise Refusal("A contest needs two or more entrants, as in: +contest me, Nim=Strength")
+        if not any(self._world.controls(self._asker, entrant) for entrant in entrants):
+            raise Refusal("A player's contest must include that player. Add: me", "forbidden")
+        characters, sentence = self._take_actors(sentence)
+        rules, sentence = self._world.catalog.choose(self.system, sentence, switches)
+        opponents, against = self._opposition(sentence.opposition)
+        if opponents or characters != [self._asker]:
+            raise Refusal("In a contest the names go before the =, and all make the same roll.", "syntax")
+        parties = tuple(
+            Party(who, sentence.subject, sentence.modifiers, opposes=not who.readable)
+            for who in map(self.who, entrants)
+        )
+        return self._bind(rules, replace(_request(sentence, switches, parties[0], against), entrants=parties))
+
+    def _bind(self, rules: Rules[Any], request: Request) -> Bound:
+        try:
+            return Bound(rules, rules.bind(request, self))
+        except Refusal as refusal:
+            typed = words_of(request.actor.subject[0]) or ""
+            others = [each.id for each in self._world.catalog.systems.values() if each.traits.exact(typed)]
+            if refusal.code != "not_found" or not others or self.system.knows(typed, request.actor.who):
+                raise
+            switches = listed((f"+roll/{other}" for other in others), "or")
+            raise Refusal(f"{refusal.message} It is a trait for {switches}.", "not_found") from None
+
+    def _take_actors(self, sentence: RollSentence) -> tuple[list[Character], RollSentence]:
+        first = sentence.subject[0]
+        if sentence.owner:
+            characters, rest = self.actors(sentence.owner)
+            if rest:
+                raise Refusal(f"I did not understand '{format_words(rest)}' before the dice.", "syntax")
+            return characters, sentence
+        if not isinstance(first.value, Phrase):
+            return [self._asker], sentence
+        characters, rest = self.actors(first.value.words)
+        if not rest:
+            raise Refusal(f"Roll {characters[0].name}'s what? Name a trait or some dice.", "syntax")
+        if len(rest) == len(first.value.words):
+            return characters, sentence
+        return characters, replace(sentence, subject=(Term(Phrase(rest)), *sentence.subject[1:]))
+
+    def _split_point(self, words: Words, who: Who) -> int | None:
+        """Where a trait ends and a character's name begins, in words that are not a trait as a whole."""
+        for length in range(min(len(words) - 1, 8), 0, -1):
+            if self.system.knows(format_words(words[:length]), who) and self._starts_with_name(words[length:]):
+                return length
+        return None
+
+    def _starts_with_name(self, words: Words) -> bool:
+        return words[0].text != "/" and (words[0].possessive or self.finder.leading(words) is not None)
+
+    def _with_implied_vs(self, sentence: RollSentence, actor: Who) -> RollSentence:
+        """`str able dex` as `str vs able dex`."""
+        for index, term in enumerate(sentence.subject):
+            words = term.value.words if isinstance(term.value, Phrase) else ()
+            if len(words) > 1 and not self.system.knows(format_words(words), actor):
+                length = self._split_point(words, actor)
+                if length is not None:
+                    own = (*sentence.subject[:index], replace(term, value=Phrase(words[:length])))
+                    opposed = Opposition((Term(Phrase(words[length:])), *sentence.subject[index + 1 :]))
+                    return replace(sentence, subject=own, opposition=(opposed, *sentence.opposition))
+        return sentence
+
+    def _opposition(self, opposition: tuple[Opposition, ...]) -> tuple[list[Party], Terms]:
+        opponents: list[Party] = []
+        against: Terms = ()
+        for each in opposition:
+            first = each.terms[0]
+            if isinstance(first.value, Phrase) and not self._is_difficulty(each.terms, first.value.words):
+                characters, words = self._opponents(first.value.words)
+                subject = ((Term(Phrase(words)),) if words else ()) + each.terms[1:]
+                # In `vs Nim's Dexterity -2` nothing says whose the -2 is, unless the system's traits are sums.
+                if first.signed or (each.terms[1:] and not (words and "trait+trait" in self.system.takes)):
+                    advice = f"the opponent's goes in brackets: vs {characters[0].name} (at +1)"
+                    raise Refusal(f"Your own modifier goes after at, and {advice}.", "syntax")
+                opponents += [Party(self.who(one), subject, each.modifiers, opposes=True) for one in characters]
+            elif against:
+                raise Refusal("The difficulty is given twice. Give it once.", "syntax")
+            else:
+                against = each.terms + each.modifiers
+        if len({party.who.id for party in opponents}) < len(opponents):
+            raise Refusal("An opponent is named twice. Name each once.")
+        return opponents, against
+
+    def _is_difficulty(self, terms: Terms, words: Words) -> bool:
+        return not words[0].quoted and self.system.is_difficulty(terms)
+
+    def _opponents(self, words: Words) -> tuple[list[Character], Words]:
+        typed = format_words(words)
+        if not self.finder.exact(typed):
+            self._world.catalog.check_clause(self.system, f"vs {fold(typed)}", f"vs {fold(typed)}")
+        if self.system.traits.exact(typed) and self.finder.leading(words) is None:
+            raise Refusal(f"Say whose {self.system.traits.exact(typed)}, as in: vs Nim's {typed}.", "not_found")
+        steps = [each.removeprefix("vs ") for each in sorted(self.system.takes) if each.startswith("vs ")]
+        if steps and not any(word.possessive for word in words) and self.finder.leading(words) is None:
+            raise unknown(
+                "difficulty or character", format_words(words), steps, f"Use a number or: {', '.join(steps)}."
+            )
+        characters, rest = self.finder.require_leading(words)
+        if (
+            rest
+            and not self.system.knows(format_words(rest), Who(""))
+            and (other := self.finder.exact(format_words(rest)))
+        ):
+            raise Refusal(f"Put 'and' between opponents, as in: vs {characters[-1].name} and {other.name}", "syntax")
+        return characters, rest
+
+
+def _request(sentence: RollSentence, switches: frozenset[str], actor: Party, against: Terms) -> Request:
+    return Request(
+        actor,
+        against=against,
+        difficulty=sentence.difficulty,
+        need=sentence.need,
+        citations=sentence.citations,
+        comparison=sentence.comparison,
+        repeat=sentence.repeat,
+        switches=switches,
+    )

@@ -1,0 +1,48 @@
+"""A new game: its lobby, and a sample room and NPCs for each system."""
+
+import secrets
+
+from rollconfig import Settings, SettingsError
+from rollconfig.validation import near_match
+from rollserver.errors import Refusal
+from rollserver.world.entities import Character, GameMeta, Room, Sheet
+from rollserver.world.names import tidy_name, tidy_title
+from rollserver.world.sheets import edited, read_edits
+from rollserver.world.world import World
+
+
+def check_systems(world: World, settings: Settings) -> None:
+    chosen, known = settings.game.system, list(world.catalog.systems)
+    if chosen not in known:
+        raise SettingsError(f"game.system is '{chosen}', not one of: {', '.join(known)}.{near_match(chosen, known)}")
+
+
+def found(world: World, settings: Settings) -> None:
+    world.metas.put(GameMeta(secrets.token_hex(32)))
+    lobby = world.rooms.put(Room(world.new_id(), "Lobby", settings.game.system))
+    world.metas.update(world.meta, lobby=lobby.id)
+    for system_id in world.catalog.systems if settings.game.sample else ():
+        try:
+            _add_sample(world, system_id, settings)
+        except Refusal as refusal:
+            raise SettingsError(f"systems.{system_id}.sample: {refusal.message}") from None
+
+
+def _add_sample(world: World, system_id: str, settings: Settings) -> None:
+    system = world.catalog.systems[system_id]
+    sample = getattr(system.config, "sample", None)
+    if sample is None or not sample.room:
+        return
+    name = tidy_title(sample.room, "room", settings.limits)
+    room = world.rooms.put(Room(world.new_id(), name, system_id, sample.description, sample=True))
+    for typed, traits in sample.npcs.items():
+        npc = Character(world.new_id(), tidy_name(typed, settings.limits, True), "npc", room.id, sample=True)
+        values: dict[str, int] = {}
+        for entry in traits.split(","):
+            try:
+                values = edited(values, read_edits(entry, system, values, settings.limits.traits_per_sheet))
+            except Refusal as refusal:
+                if refusal.code != "not_found":  # a game's own trait list may lack the sample's traits
+                    raise
+        world.characters.put(npc)
+        world.sheets.put(Sheet(npc.id, system_id, values))

@@ -1,0 +1,101 @@
+"""Every command against every role and token scope. What is expected is spelt out here, apart from the game's table."""
+
+import pytest
+
+from rollserver.commands.table import COMMANDS
+
+#: Each line gives the least role, the token scope (`-` for any token, `none` for no token) and the commands.
+EXPECTED = """
+anyone  -        help WHO QUIT IDLE OUTPUTPREFIX OUTPUTSUFFIX +output +display
+visitor -        create connect connect/token connect/ticket +invitation
+player  -        LOGOUT +resume +rooms +do
+player  none     @password +claim +ignore +unignore +ticket +tokens +token/new +token/revoke +macro/set +macro/remove
+player  talk     say pose ; ooc @emit page whisper
+player  read     look +system +monitors +npcs +skills +sheet +sheet/history +macros +calls +init +task +task/history
+player  read     +odds +odds/task +verify +rolls +luck +ledger +recap +scene +scenes +log
+player  roll     +roll +prove +contest +answer +reveal +seal +init/roll
+player  roll     +task/new +task/roll +task/count +task/goal +task/interval +task/helpers +task/remove
+player  rooms    +join +room/new
+player  sheets   +sheet/set
+player  run      +scene/start +scene/end +log/remove +call/close +init/next
+maker   rooms    +room/describe +room/lock +room/unlock +room/invite +room/eject +room/remove
+runner  talk     +as
+runner  run      +npc/add +npc/remove +npc/show +call +init/add +init/set +init/remove +init/clear
+monitor none     +macro/add +macro/share +macro/unshare
+monitor read     +odds/ladder
+monitor run      +call/secret +call/roll +void +task/waive +mod/add +mod/lift
+monitor sheets   +approve +unapprove +skill/add +npc/give +npc/ungive +import/data +import/preview +import/accept
+monitor sheets   +import/undo
+monitor moderate +mute +unmute +boot +ban +unban +sanctions +invite +registration +audit +sample/remove
+owner   none     +monitor/add +monitor/remove
+"""
+RULES = {name: (role, scope) for role, scope, *names in map(str.split, EXPECTED.strip().splitlines()) for name in names}
+COUNTS_AS = {
+    "visitor": {"anyone", "visitor"},
+    "player": {"anyone", "player"},
+    "maker": {"anyone", "player", "maker"},
+    "runner": {"anyone", "player", "runner"},
+    "monitor": {"anyone", "player", "maker", "runner", "monitor"},
+    "owner": {"anyone", "player", "maker", "runner", "monitor", "owner"},
+}
+SCOPES = ["read", "roll", "talk", "rooms", "sheets", "run", "moderate"]
+
+
+@pytest.fixture
+def den(new_table):
+    """One of each role in the maker's room, where the runner has a scene."""
+    table = new_table("limits.throttle=false")
+    people = {"owner": table.monitor("Olga"), "monitor": table.monitor("Mon")}
+    people |= {role: table.player(role.title()) for role in ("maker", "runner", "player")}
+    people["maker"].do("+room/new Den")
+    for client in people.values():
+        client.do("+join Den")
+    people["runner"].do("+scene/start Raid")
+    return table, people | {"visitor": table.visitor()}
+
+
+def allowed_to(client):
+    """With each handler swapped for one that does nothing, only the gate in front of it can refuse."""
+    ran = set()
+    for name, each in COMMANDS.items():
+        handler = each.handler
+        object.__setattr__(each, "handler", lambda turn: ran.add(turn.name))
+        try:
+            client.type(name)
+        finally:
+            object.__setattr__(each, "handler", handler)
+        assert name in ran or client.last("error")["code"] in ("forbidden", "login_required")
+    return ran
+
+
+def test_every_command_is_expected():
+    assert RULES.keys() == COMMANDS.keys()
+
+
+@pytest.mark.parametrize("role", COUNTS_AS)
+def test_a_role_and_each_of_its_tokens_may_use_exactly_what_is_expected(den, role):
+    table, people = den
+    own = {name for name, (least, _) in RULES.items() if least in COUNTS_AS[role]}
+    assert allowed_to(people[role]) == own
+    if role == "visitor":
+        return
+    for scope in SCOPES:
+        bot = table.bot(people[role], scope, f"{scope}bot")
+        assert allowed_to(bot) == {name for name in own if RULES[name][1] in ("-", scope)}
+    assert allowed_to(table.bot(people[role], "all")) == {name for name in own if RULES[name][1] != "none"}
+    elsewhere = table.bot(people[role], "all in Lobby", "elsewhere")
+    assert allowed_to(elsewhere) == {name for name in own if RULES[name][1] == "-"} | {"+join"}
+
+
+def test_a_maker_and_a_runner_are_players_in_any_other_room(den):
+    _, people = den
+    for role in ("maker", "runner"):
+        people[role].do("+join Lobby")
+        assert allowed_to(people[role]) == allowed_to(people["player"])
+
+
+@pytest.mark.parametrize("line", ["+system pool", "+scene/end", "+sheet Maker", "+sheet/set Maker=Strength 9"])
+def test_what_a_players_command_does_to_others_needs_more_than_a_player(den, line):
+    _, people = den
+    people["player"].refused(line)
+    assert people["monitor"].do(line)

@@ -1,0 +1,67 @@
+"""A game in which every example of the help has something to act on."""
+
+from rollserver.commands.table import COMMANDS
+
+_SET_UP = """
+Mon: +room/new Green Room
+Mon: +sheet/set me=Strength 11, Swords 1
+Nim: +join Green Room
+Mick: +join Green Room
+Deputy: +join Green Room
+Mon: +scene/start Prologue
+Mon: +scene/end
+Mon: +scene/start Rehearsal
+Mon: +npc/add Bandit x3=Strength 10
+Mon: +npc/add/hidden Lurker=Stealth 2
+Mon: +mod/add Mick=Wound -1
+Mon: +task/new Forge=goal 5, with Mick
+Mon: +init/set Mick=5
+Mon: +call me, Nim, Mick=Strength
+Mon: +macro/set volley=+roll 1d6 # at $1
+Mon: +import/data/new TmFtZSxTdHJlbmd0aApCb2dnbGUsOQo=
+Mon: +import/accept
+Mon: +import/data/new TmFtZSxTdHJlbmd0aApHb2dnbGUsOQo=
+Mon: +invite
+Mon: +ticket
+Mon: +token/new scribe=read
+"""
+_SECRETS = (("invitation", "code", "INVITATION"), ("token", "secret", "TOKEN"), ("ticket", "secret", "TICKET"))
+#: What an example needs done first, where that would spoil the others.
+_FIRST = {
+    "+npc/ungive": "+npc/give Bandit1=Nim",
+    "+scene/start": "+scene/end",
+    "+room/remove": "+scene/end",
+}
+
+
+class Playground:
+    """Mon owns the game and runs a scene in the Green Room, with Nim, Mick and the monitor Deputy."""
+
+    def __init__(self, table):
+        self.table = table
+        self.people = {"Mon": table.monitor("Mon"), "Deputy": table.monitor("Deputy")}
+        self.people |= {name: table.player(name, "Strength 12") for name in ("Nim", "Mick")}
+        self.placeholders = {}
+        mon = self.people["Mon"]
+        for step in _SET_UP.strip().splitlines():
+            name, _, line = step.partition(": ")
+            self.people[name].do(line)
+            for kind, key, placeholder in _SECRETS:
+                if mon.all(kind):
+                    self.placeholders[placeholder] = mon.last(kind)[key]
+        public = mon.roll("+roll str")
+        self.placeholders |= {"K7QF2M": public["id"], "CURSOR": public["cursor"]}
+        self.placeholders["S3CRET"] = mon.roll("+roll/secret str")["id"]
+
+    def spell(self, example):
+        """The example, with real receipts and codes for the made-up ones."""
+        for placeholder, real in self.placeholders.items():
+            example = example.replace(placeholder, real)
+        return example
+
+    def prepare_for(self, name):
+        if name in _FIRST:
+            self.people["Mon"].do(_FIRST[name])
+
+    def typist_for(self, name):
+        return self.table.visitor() if COMMANDS[name].need == "visitor" else self.people["Mon"]
