@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from rollserver.rules.argo import Argo
-from rollserver.rules.argo.traits import Reading
+from rollserver.rules.argo.traits import SheetReader
 from rollserver.sheetfiles.model import SkillValues
 from rollserver.sheetfiles.roster import Entry, Roster
 from rollserver.sheetfiles.table import Report, Spot
@@ -39,7 +39,7 @@ def settle_skills(system: Argo, roster: Roster, flag: SkillValues) -> None:
 
 
 def _base(system: Argo, skill: str, sheet: Mapping[str, int]) -> int:
-    return Reading(system.config, sheet).attempt(system.config.skills[skill].base).target
+    return SheetReader(system.config, sheet).attempt(system.config.skills[skill].base).target
 
 
 def _convert(system: Argo, skill: str, sheet: Mapping[str, int], entry: Entry, report: Report) -> None:
@@ -52,7 +52,7 @@ def _convert(system: Argo, skill: str, sheet: Mapping[str, int], entry: Entry, r
             report.note(entry.spot, f"The file gives no {stat}, so {system.config.unset_stat} was used for levels.")
     if level > base:
         entry.values[skill] = level - base
-    elif level in (base, Reading(system.config, {**sheet, skill: 0}).attempt(skill).target):
+    elif level in (base, SheetReader(system.config, {**sheet, skill: 0}).attempt(skill).target):
         entry.values[skill] = 0
         report.note(spot, f"Read as untrained, since {base_name} alone is {base}.")
     else:
