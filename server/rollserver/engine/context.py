@@ -86,7 +86,8 @@ class CommandContext:
 
     def take_system(self, system: str) -> None:
         """For a command whose subject has a system of its own, wherever it is typed."""
-        if (typed := self.world.catalog.named(self.switches, system).id) != system:
+        typed = self.world.catalog.named(self.switches, system).id
+        if typed != system:
             raise Refusal(f"That is played under {system}, not {typed}.")
         if system != self.room.system:
             self.switches |= {system}

@@ -48,15 +48,22 @@ class Dispatcher:
     def _take_line(self, session: Session, typed: str) -> None:
         line, is_garbled = clean(typed).strip(), holds_editing_keys(typed)
         if session.prompted and line != "IDLE" and not line.startswith("@@"):
-            # A blank line gives up.
-            line, session.prompted = line and f"{session.prompted} {line}", ""
+            if line:  # a blank line gives up
+                line = f"{session.prompted} {line}"
+            session.prompted = ""
             session.link.hide_input(False)
         if line:
             self._run_line(Response(session), line, is_garbled)
 
     def _run_line(self, response: Response, line: str, is_garbled: bool = False) -> None:
         context = CommandContext(self._game, self._commands, response)
-        self._advance(context, self._begin, context, line, is_garbled)
+        try:
+            running = self._begin(context, line, is_garbled)
+            if running is not None and self._wait(context, running, running.send, None):
+                return
+        except Exception as error:
+            self._refuse(context, error)
+        self._finish(context)
 
     def _begin(self, context: CommandContext, line: str, is_garbled: bool) -> Running | None:
         if line[0] == "{" and context.response.request is None:
@@ -103,16 +110,8 @@ class Dispatcher:
         context.name, context.line = command.name, line
         return command
 
-    def _advance(self, context: CommandContext, step: Callable[..., Running | None], *arguments: Any) -> None:
-        """Runs a command to its end or to its next wait."""
-        try:
-            if (running := step(*arguments)) is not None and self._wait(context, running, running.send, None):
-                return
-        except Exception as error:
-            self._refuse(context, error)
-        self._finish(context)
-
     def _wait(self, context: CommandContext, running: Running, resume: Callable[[Any], Wait[Any]], value: Any) -> bool:
+        """Runs a command to its end or to its next wait, and says whether it is waiting."""
         try:
             wait = resume(value)
         except StopIteration:
@@ -124,7 +123,7 @@ class Dispatcher:
             raise
         context.session.is_waiting, context.session.job = True, wait.deferred
         self.in_flight += 1
-        wait.deferred.addBoth(self._resume, context, running, _standing(context))
+        wait.deferred.addBoth(self._resume, context, running, _role(context))
         return True
 
     def _resume(self, result: Any, context: CommandContext, running: Running, before: tuple[int, bool]) -> None:
@@ -143,7 +142,7 @@ class Dispatcher:
         self.scheduler.release(context.session)
         context.transaction.resume()
         try:
-            if _standing(context) != before:
+            if _role(context) != before:
                 raise Refusal("Your role changed while that was being worked out. Type it again.", "forbidden")
             permissions.check(context, self._commands[context.name])
             resume, value = (running.throw, result.value) if isinstance(result, Failure) else (running.send, result)
@@ -185,7 +184,7 @@ class Dispatcher:
             self.scheduler.wake(context.session)
 
 
-def _standing(context: CommandContext) -> tuple[int, bool]:
+def _role(context: CommandContext) -> tuple[int, bool]:
     return context.session.player, context.session.player in context.world.monitors
 
 

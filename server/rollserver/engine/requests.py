@@ -87,13 +87,10 @@ def remember_answer(context: CommandContext) -> None:
     response.is_remembered = True
     _keep_replies(context)
     summary: dict[str, object] = {"command": _fingerprint(context)}
-    if (
-        refusal := response.placed(context.transaction.refusal)
-        if context.transaction.refusal
-        else _CUT_SHORT
-        if response.following
-        else None
-    ):
+    refusal = _CUT_SHORT if response.following else None
+    if context.transaction.refusal:
+        refusal = response.placed(context.transaction.refusal)
+    if refusal:
         summary["error"] = (refusal.message, refusal.code)
     most = context.game.limits.remembered_requests
     context.game.store.remember_request(_asker(context), str(response.id), [summary, *response.replies], most)

@@ -25,6 +25,11 @@ _ADD_HISTORY = "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _ADD_DELIVERY = "INSERT OR IGNORE INTO deliveries VALUES (?, ?, ?)"
 _PUT_ENTITY = "INSERT INTO entities VALUES (?, ?, ?) ON CONFLICT (kind, key) DO UPDATE SET body = excluded.body"
 _REMOVE_ENTITY = "DELETE FROM entities WHERE kind = ? AND key = ?"
+_NEWEST_REQUEST = "(SELECT coalesce(max(number), 0) FROM requests WHERE asker = ?1)"
+_PUT_REQUEST = f"REPLACE INTO requests VALUES (?1, ?2, {_NEWEST_REQUEST} + 1, ?3)"
+_PRUNE_REQUESTS = f"DELETE FROM requests WHERE asker = ?1 AND number <= {_NEWEST_REQUEST} - ?2"
+#: No other write depends on these, so a commit runs them last, and each kind of statement once for all its rows.
+_RUN_LAST = {_PUT_REQUEST: 1, _PRUNE_REQUESTS: 2}
 _STEPS_BETWEEN_LOOKS = 1000  # of SQLite's machine, which takes about twenty to read a row
 _BYTES_BESIDE_A_ROW = 120  # its numbers, its entries in indexes, and its part of the unused space in pages
 _Write = tuple[str, tuple[Any, ...]]
@@ -113,6 +118,8 @@ class Store:
         if not self._writes:
             return False
         try:
+            if self._unstored_requests:
+                self._writes.sort(key=lambda write: _RUN_LAST.get(write[0], 0))
             self._db.execute("BEGIN IMMEDIATE")
             for sql, alike in groupby((*self._retries.values(), *self._writes), itemgetter(0)):
                 self._db.executemany(sql, map(itemgetter(1), alike))
@@ -206,9 +213,8 @@ class Store:
 
     def remember_request(self, asker: int, request: str, events: list[object], most: int) -> None:
         self._unstored_requests.add((asker, request))
-        newest = "(SELECT coalesce(max(number), 0) FROM requests WHERE asker = ?1)"
-        self._write(f"REPLACE INTO requests VALUES (?1, ?2, {newest} + 1, ?3)", asker, request, _encode(events))
-        self._write(f"DELETE FROM requests WHERE asker = ?1 AND number <= {newest} - ?2", asker, most)
+        self._write(_PUT_REQUEST, asker, request, _encode(events))
+        self._write(_PRUNE_REQUESTS, asker, most)
 
     def is_request_unstored(self, asker: int, request: str) -> bool:
         """Whether its answer waits for a commit, so that `remembered_request` would miss it."""

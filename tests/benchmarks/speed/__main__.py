@@ -39,6 +39,17 @@ def seated(stack, folder, players, in_a_room):
     }
 
 
+def _rate_with_ids(clients, lines, options):
+    """The ids are random, as the page's and the Python client's are."""
+    requests = (b'{"id":"%s","command":"%s"}\r\n' % (os.urandom(12).hex().encode(), line.strip()) for line in lines)
+    runs = [
+        [rolls_a_second(clients, source, options.seconds, False) for source in (lines, requests)]
+        for _ in range(options.runs)
+    ]
+    share = median(with_ids / without for without, with_ids in runs)
+    print(f"Rolls a second with request ids: {median(run[1] for run in runs):,.0f}; {share:.2f} of those without")
+
+
 def rate(folder, options):
     lines = {
         "repeated lines": cycle([b"+roll 3d6+%d\r\n" % number for number in range(1, 21)]),
@@ -56,6 +67,9 @@ def rate(folder, options):
             share = median(run[1] / run[0] for run in runs)
             client = "Nagle defeated" if defeat else "ordinary client"
             print(f"Rolls a second, {work}, {client}: {rates}; {share:.3f} of Echo")
+            for kind, rates in zip(KINDS, zip(*runs, strict=True), strict=True):
+                print(f"  {kind.__name__}, from run to run: {min(rates):,.0f} to {max(rates):,.0f}")
+        _rate_with_ids(crowds[Rollserver], lines["repeated lines"], options)
     if TinyMux.is_installed:
         print("TinyMUX stores nothing.")
 
