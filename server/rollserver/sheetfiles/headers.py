@@ -12,11 +12,9 @@ from msgspec.structs import replace
 
 from rollgrammar import plain, reads_as_dice
 from rollserver.errors import Refusal
-from rollserver.rules.argo import Argo
-from rollserver.rules.chronicle import Chronicle
-from rollserver.rules.d100 import D100
 from rollserver.rules.system import System
 from rollserver.sheetfiles.model import SkillValues
+from rollserver.sheetfiles.systems import columns_of
 from rollserver.sheetfiles.words import LESSER_NAME, NAME, NO_TRAIT, key
 from rollserver.text.vocabulary import fold, near_matches
 from rollserver.text.wording import listed
@@ -68,13 +66,13 @@ class Headers:
 
     def _use(self, system: System[Any]) -> None:
         self.system = system
-        self._specialties = system.config.abilities if isinstance(system, Chronicle) else {}
+        self.columns = columns_of(system)
         self._by_key: dict[str, list[str]] = {key(trait): [trait] for trait in system.traits}
         self._by_start: dict[str, list[str]] = {}
         for whole, (trait,) in self._by_key.items():
             for length in range(1, len(whole)):
                 self._by_start.setdefault(whole[:length], []).append(trait)
-        for ability, names in self._specialties.items():
+        for ability, names in self.columns.specialties.items():
             for name in names:
                 self._by_key[key(ability + name)] = [f"{ability}/{name}"]
                 if not system.traits.exact(name):
@@ -101,7 +99,7 @@ class Headers:
         name = label.name.title() if label.name.islower() else label.name
         if not _NEW_NAME.fullmatch(name) or reads_as_dice(name):
             raise Refusal("A trait's name starts with a letter, has 2 to 40 characters and does not read as dice.")
-        definition = label.definition or self._default_definition()
+        definition = label.definition or self.columns.default_definition
         self._use(self.system.with_skill(name, definition))
         self.new_traits[name] = definition
         self._meanings = {other: meaning for other, meaning in self._meanings.items() if meaning.kind != "unknown"}
@@ -110,14 +108,6 @@ class Headers:
             remark += " That is a default. To choose, put the definition in brackets after the header."
         self._meanings[text] = meaning = replace(self._resolve(text), remark="")
         return replace(meaning, remark=remark)
-
-    def _default_definition(self) -> str:
-        if isinstance(self.system, Argo):
-            return f"{self.system.config.rated_against}, rating {self.system.config.unset_stat}"
-        if isinstance(self.system, D100):
-            attributes = self.system.config.attributes
-            return "Intelligence" if "Intelligence" in attributes else attributes[0]
-        return ""
 
     def _split(self, text: str) -> _Label:
         if self.system.traits.exact(text):
@@ -130,7 +120,7 @@ class Headers:
         said = [SKILL_VALUES[key(each)] for each in remarks if key(each) in SKILL_VALUES]
         definition = ", ".join(each for each in remarks if key(each) not in {*marks, *SKILL_VALUES, *_UNITS})
         specialty = ""
-        if self._specialties:
+        if self.columns.specialties:
             name, specialty, *_ = [*_UNDER.split(name, 1), ""]
             repeats_name = self._exact(name) and self._exact(name) == self._abbreviated(definition)
             if not specialty and not repeats_name:
@@ -186,7 +176,7 @@ class Headers:
 
     def _unknown(self, label: _Label) -> Meaning:
         name, traits = label.name, list(self.system.traits)
-        specialties = [each for names in self._specialties.values() for each in names]
+        specialties = [each for names in self.columns.specialties.values() for each in names]
         near = _slips(name, traits + specialties) or self._by_start.get(key(name))
         if near and not label.as_written:
             raise Refusal(
@@ -200,7 +190,7 @@ class Headers:
 
     def _specialty(self, ability: str, label: _Label) -> Meaning:
         trait = self.system.sheet_trait(f"{ability}/{label.specialty}", {})
-        names = self._specialties[ability]
+        names = self.columns.specialties[ability]
         if label.as_written:
             return Meaning("trait", trait if trait.partition("/")[2] in names else f"{ability}/{label.specialty}")
         if same := [name for name in names if key(name) == key(label.specialty)]:

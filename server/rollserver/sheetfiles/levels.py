@@ -1,33 +1,25 @@
-"""argo keeps the levels learned of a skill, but people often write its final level. Telling which, and converting."""
+"""Skills that a sheet keeps as levels learned, where a file may give final levels. Telling which, and converting."""
 
 from collections.abc import Mapping
 
-from rollserver.rules.argo import Argo
-from rollserver.rules.argo.traits import SheetReader
+from rollserver.errors import Refusal
 from rollserver.sheetfiles.model import SkillValues
 from rollserver.sheetfiles.roster import Entry, Roster
-from rollserver.sheetfiles.table import Report, Spot
+from rollserver.sheetfiles.table import Spot
 from rollserver.text.wording import counted
 
-_ALWAYS_LEARNED, _ALWAYS_DOUBTED = 5, 10
 
-
-def looks_final(system: Argo, skill: str, sheet: Mapping[str, int]) -> bool:
-    """Whether a skill's number is more likely a final level, which is never under its base."""
-    value = sheet[skill]
-    return value >= _ALWAYS_DOUBTED or (value > _ALWAYS_LEARNED and value >= _base(system, skill, sheet))
-
-
-def settle_skills(system: Argo, roster: Roster, flag: SkillValues) -> None:
-    """Leaves levels learned on every sheet, or a problem."""
+def convert_final_levels(roster: Roster, option: SkillValues) -> None:
+    """Leaves levels learned on every sheet, or reports a problem."""
+    columns = roster.headers.columns
     doubted: list[Spot] = []
     for entry in roster.entries.values():
         sheet = {trait: value for trait, value in entry.values.items() if value is not None}
-        for skill in sheet.keys() & system.config.skills.keys():
-            said = entry.skill_values.get(skill, flag)
-            if said == "levels":
-                _convert(system, skill, sheet, entry, roster.report)
-            elif not said and looks_final(system, skill, sheet):
+        for skill in filter(columns.learned_skills.__contains__, sheet):
+            said = entry.skill_values.get(skill, option)
+            if said == "levels" and sheet[skill]:
+                _convert(roster, entry, skill, sheet)
+            elif not said and columns.looks_final(skill, sheet):
                 doubted.append(entry.spots[skill])
     if doubted:
         others = f" (as with {counted(len(doubted) - 1, 'other cell')})" if len(doubted) > 1 else ""
@@ -38,22 +30,14 @@ def settle_skills(system: Argo, roster: Roster, flag: SkillValues) -> None:
         )
 
 
-def _base(system: Argo, skill: str, sheet: Mapping[str, int]) -> int:
-    return SheetReader(system.config, sheet).attempt(system.config.skills[skill].base).target
-
-
-def _convert(system: Argo, skill: str, sheet: Mapping[str, int], entry: Entry, report: Report) -> None:
-    level, spot, base_name = sheet[skill], entry.spots[skill], system.config.skills[skill].base
-    if not level:
+def _convert(roster: Roster, entry: Entry, skill: str, sheet: Mapping[str, int]) -> None:
+    columns, report = roster.headers.columns, roster.report
+    for assumption in columns.assumptions(skill, entry.values):
+        report.note(entry.spot, assumption)
+    try:
+        entry.values[skill], remark = columns.from_final(skill, sheet)
+    except Refusal as refusal:
+        report.problem(entry.spots[skill], refusal.message)
         return
-    base = _base(system, skill, sheet)
-    for stat in system.config.derived.get(base_name, (base_name,)):
-        if stat not in entry.values:
-            report.note(entry.spot, f"The file gives no {stat}, so {system.config.unset_stat} was used for levels.")
-    if level > base:
-        entry.values[skill] = level - base
-    elif level in (base, SheetReader(system.config, {**sheet, skill: 0}).attempt(skill).target):
-        entry.values[skill] = 0
-        report.note(spot, f"Read as untrained, since {base_name} alone is {base}.")
-    else:
-        report.problem(spot, f"A final level of {skill} cannot be under its base, and {base_name} is {base}.")
+    if remark:
+        report.note(entry.spots[skill], remark)

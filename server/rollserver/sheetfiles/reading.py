@@ -6,13 +6,12 @@ from typing import Any
 from rollconfig import Limits
 from rollconfig.textfiles import is_guesswork
 from rollserver.errors import Refusal
-from rollserver.rules.argo import Argo
 from rollserver.rules.system import System
 from rollserver.sheetfiles import words
 from rollserver.sheetfiles.formats import read_tables
 from rollserver.sheetfiles.headers import Headers
 from rollserver.sheetfiles.layout import Layout, find_layout
-from rollserver.sheetfiles.levels import settle_skills
+from rollserver.sheetfiles.levels import convert_final_levels
 from rollserver.sheetfiles.long import read_long
 from rollserver.sheetfiles.model import Cast, ImportOptions
 from rollserver.sheetfiles.roster import Roster
@@ -43,8 +42,7 @@ def read_cast(
         (read_long if layout.trait else read_wide)(layout, roster)
     except Refusal as refusal:
         return Cast(problems=[refusal.message])
-    if isinstance(headers.system, Argo):
-        settle_skills(headers.system, roster, options.skill_values)
+    convert_final_levels(roster, options.skill_values)
     roster.check_sizes()
     entries = roster.entries.values()
     notes = [

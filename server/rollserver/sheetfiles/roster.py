@@ -130,7 +130,7 @@ class Roster:
         """A value or the cause of its refusal. A column holds few distinct texts, so each is read once."""
         if (trait, text) not in self._read:
             try:
-                self._read[trait, text] = read_value(self.headers.system, trait, text)
+                self._read[trait, text] = read_value(self.headers.system, self.headers.columns, trait, text)
             except Refusal as refusal:
                 self._read[trait, text] = refusal.message
         return self._read[trait, text]

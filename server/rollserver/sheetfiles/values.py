@@ -9,9 +9,7 @@ from msgspec import Struct
 
 from rollgrammar import plain
 from rollserver.errors import Refusal
-from rollserver.rules.argo import Argo
-from rollserver.rules.chronicle import Chronicle
-from rollserver.rules.d100 import D100
+from rollserver.rules.columns import Columns
 from rollserver.rules.system import System
 
 _UNSET = frozenset({"", "-", "--", "---", "n/a", "na", "n.a.", "none", "null", "nan", "unset", "untrained"})
@@ -60,19 +58,19 @@ def looks_like_value(text: str) -> bool:
     return is_plain_value(_PARTS.split(text, 1)[0].strip())
 
 
-def read_value(system: System[Any], trait: str, text: str) -> Value:
+def read_value(system: System[Any], columns: Columns, trait: str, text: str) -> Value:
     text = _bare(text)
     if len(text) > _LONGEST:
         raise Refusal(f"This is too long to be a value for {trait}.")
     if text.lower() in _UNSET:
         return Value(None)
     _refuse_accidents(text)
-    if isinstance(system, Argo) and trait in system.config.skills:
+    if trait in columns.learned_skills:
         text = found[1] if (found := _AS_ON_A_SHEET.fullmatch(text)) else text
-        return Value(_number(system, trait, text), learned=text.lower().endswith("learned"))
-    if isinstance(system, Chronicle) and trait in system.config.abilities and not is_plain_value(text):
-        return _with_specialties(system, trait, text)
-    return Value(_number(system, trait, text))
+        return Value(_number(system, columns, trait, text), learned=text.lower().endswith("learned"))
+    if trait in columns.specialties and not is_plain_value(text):
+        return _with_specialties(system, columns, trait, text)
+    return Value(_number(system, columns, trait, text))
 
 
 def _bare(text: str) -> str:
@@ -98,7 +96,7 @@ def _refuse_accidents(text: str) -> None:
         raise Refusal("This looks like a date, which a spreadsheet may have made of a number. Type one whole number.")
 
 
-def _number(system: System[Any], trait: str, text: str) -> int:
+def _number(system: System[Any], columns: Columns, trait: str, text: str) -> int:
     if _is_dots(text):
         return system.sheet_value(trait, str(sum(map(text.count, _FULL))))
     found = _NUMBER.fullmatch(text)
@@ -108,23 +106,21 @@ def _number(system: System[Any], trait: str, text: str) -> int:
         raise Refusal("This could be thousands or decimals. Type one whole number.")
     number, unit = Decimal(found["number"].replace(",", ".")), (found["unit"] or "").lower()
     if number != int(number):
-        is_share = isinstance(system, D100) and 0 < number < 1 and not unit
-        advice = f" For a chance, type {float(number * 100):g}%." if is_share else ""
-        raise Refusal(f"This is a fraction, and {trait} takes a whole number.{advice}")
+        advice = columns.fraction_advice(number, unit)
+        raise Refusal(f"This is a fraction, and {trait} takes a whole number. {advice}".rstrip())
     value = system.sheet_value(trait, f"{int(number)}{unit[0] if unit in ('d', 'd6', 'b', '%') else ''}".upper())
-    if isinstance(system, D100) and value > 3 and (text.startswith("+") or unit.startswith("rank")):
-        raise Refusal(f"This could be a bonus or a chance. Type 0 to 3 ranks, or the whole chance, as in {value}%.")
+    columns.check_number(trait, value, unit, has_plus=text.startswith("+"))
     return value
 
 
-def _with_specialties(system: Chronicle, trait: str, text: str) -> Value:
+def _with_specialties(system: System[Any], columns: Columns, trait: str, text: str) -> Value:
     """`5 (Long Blades 3B, Axes 1B)`, `4D, Long Blades 1B`, or the specialties alone."""
     if found := _RANK_FIRST.match(text):
         text = f"{found[1]}; {text[found.end() :]}"
     parts = [part.strip() for part in _PARTS.split(text) if part.strip()] or [text]
     rank = None
     if is_plain_value(parts[0]) or is_unset(parts[0]):
-        rank = read_value(system, trait, parts.pop(0)).number
+        rank = read_value(system, columns, trait, parts.pop(0)).number
     specialties = []
     for part in parts:
         found = _SPECIALTY.fullmatch(part) or _BONUS_FIRST.fullmatch(part)

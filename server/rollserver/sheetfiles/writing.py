@@ -5,11 +5,9 @@ import io
 from collections.abc import Mapping
 from typing import Any
 
-from rollserver.rules.argo import Argo
 from rollserver.rules.system import System
 from rollserver.sheetfiles import words
 from rollserver.sheetfiles.headers import AS_WRITTEN, Headers
-from rollserver.sheetfiles.levels import looks_final
 from rollserver.text.vocabulary import fold
 
 Sheets = Mapping[str, Mapping[str, int]]
@@ -61,10 +59,9 @@ def _header(trait: str, sheets: Sheets, headers: Headers) -> str:
     system = headers.system
     if not system.has_trait(trait):  # the game has dropped it, so the column is for people to read and imports to skip
         return f"#{trait}"
-    if (
-        isinstance(system, Argo)
-        and trait in system.config.skills
-        and any(trait in sheet and looks_final(system, trait, sheet) for sheet in sheets.values())
+    columns = headers.columns
+    if trait in columns.learned_skills and any(
+        trait in sheet and columns.looks_final(trait, sheet) for sheet in sheets.values()
     ):
         return f"{trait} (learned)"
     meaning = headers.meaning(trait)
