@@ -11,6 +11,14 @@ function value(fraction) {
   return Number((top * DIGITS) / bottom) / Number(DIGITS);
 }
 
+/** A fraction to two decimal places at most, exact however large it is. */
+function decimal(fraction) {
+  const [top, bottom = 1n] = fraction.split("/").map(BigInt);
+  const hundredths = ((top < 0n ? -top : top) * 200n + bottom) / (2n * bottom);
+  const digits = `${hundredths / 100n}.${String(hundredths % 100n).padStart(2, "0")}`.replace(/\.00$|0$/, "");
+  return top < 0n && hundredths ? `-${digits}` : digits;
+}
+
 /** Only the impossible reads 0%, and only the certain 100%. */
 function percent(chance, exact = String(chance)) {
   if (chance < 0.001 && exact !== "0") return "<0.1%";
@@ -61,8 +69,7 @@ export function oddsCard(odds) {
   const chances = Object.entries(odds.chances).filter(
     ([label, chance]) => !isToldByWins(label) && (chance !== "0" || label === "success"),
   );
-  const spread =
-    odds.mean && `Mean ${Number(value(odds.mean).toFixed(2))} · the middle half is ${odds.middle.join(" to ")}`;
+  const spread = odds.mean && `Mean ${decimal(odds.mean)} · the middle half is ${odds.middle.join(" to ")}`;
   return card(
     odds.title,
     [...chances, ...wins].map(([label, chance]) => meter(label, chance)),

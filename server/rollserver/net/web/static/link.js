@@ -1,5 +1,6 @@
 // The socket: requests that are answered in order, and finding out that the link has died.
 
+import { parseExactly } from "./json.js";
 import settings from "./settings.js";
 
 const QUIET_MS = 25_000;
@@ -27,7 +28,7 @@ export class Link {
     const address = new URL("socket", location.href);
     const socket = (this.#socket = new WebSocket(address.href.replace(/^http/, "ws")));
     socket.onopen = () => this.#asked.forEach(({ line }) => socket.send(line));
-    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onmessage = ({ data }) => this.#receive(parseExactly(data));
     socket.onclose = () => this.drop();
     this.#watch();
   }

@@ -2,6 +2,7 @@
 
 import { die } from "./dice.js";
 import { byId, el, redraw } from "./dom.js";
+import { wholeListing } from "./listings.js";
 
 const TRAY = [4, 6, 8, 10, 12, 20, 100];
 const USUAL = { step: 1, against: "Nobody", hint: "" };
@@ -87,18 +88,15 @@ export function startSheet(seat, act) {
   }
 
   async function refresh() {
-    const asked = [seat.query("+sheet", ["sheet"]), seat.query("+skills", ["skills"])];
-    const [[sheet], [skills]] = (await Promise.all(asked)).map((answer) => answer.events);
+    // The sheet is asked for last, so that a slow listing never leaves an older sheet drawn over a newer.
+    const skills = await wholeListing(seat, "+skills", "skills", (page) => Object.values(page.groups).flat());
+    const [sheet] = (await seat.query("+sheet", ["sheet"])).events;
     if (!sheet || !skills) return;
     if (sheet.system !== system) modifier.value = against.value = ""; // they mean other things there
     system = sheet.system;
     against.placeholder = rules().against;
     byId("terms-hint").textContent = `Tap a trait. ${rules().hint}`;
-    byId("catalogue").replaceChildren(
-      ...Object.values(skills.groups)
-        .flat()
-        .map((name) => option(name.replace(/ \(.*/, ""))),
-    );
+    byId("catalogue").replaceChildren(...skills.map((name) => option(name.replace(/ \(.*/, ""))));
     draw(sheet);
   }
 

@@ -2,6 +2,7 @@
 
 import { callTerms } from "./cards.js";
 import { avatar, byId, el, redraw } from "./dom.js";
+import { wholeListing } from "./listings.js";
 
 // Long enough to gather a burst of events into one question.
 const SETTLE_MS = 100;
@@ -32,11 +33,6 @@ function drawOrder(turns) {
 export function startTable(seat, act) {
   const ask = async (command, kind) => (await seat.query(command, [kind])).events.at(-1);
   let known = new Set();
-
-  async function everyoneOnline(page = 1) {
-    const who = await ask(`WHO page ${page}`, "who");
-    return who?.more ? [...who.players, ...((await everyoneOnline(page + 1)) ?? [])] : who?.players;
-  }
 
   function drawRoom(room, online) {
     const roleOf = (name) => online.find((each) => each.name === name)?.role ?? "player";
@@ -76,19 +72,23 @@ export function startTable(seat, act) {
   }
 
   const refreshRoom = soon(async () => {
-    const [room, who, rooms] = await Promise.all([ask("look", "room"), everyoneOnline(), ask("+rooms", "rooms")]);
+    const [room, who, rooms] = await Promise.all([
+      ask("look", "room"),
+      wholeListing(seat, "WHO", "who", (page) => page.players),
+      wholeListing(seat, "+rooms", "rooms", (page) => page.rooms),
+    ]);
     if (!(room && who && rooms)) return;
     drawRoom(room, who);
     redraw(
       byId("rooms"),
-      rooms.rooms.map((each) => roomChoice(each, room.name)),
+      rooms.map((each) => roomChoice(each, room.name)),
     );
     drawOrder(room.scene && (await ask("+init", "initiative")));
   });
 
   const refreshCalls = soon(async () => {
-    const open = await ask("+calls", "calls");
-    if (open) redraw(byId("calls"), open.calls.filter((call) => call.missing.includes(seat.name)).map(callToAnswer));
+    const open = await wholeListing(seat, "+calls", "calls", (page) => page.calls);
+    if (open) redraw(byId("calls"), open.filter((call) => call.missing.includes(seat.name)).map(callToAnswer));
   });
 
   // The feed has these kinds all the time. Anything else may have changed the room.
