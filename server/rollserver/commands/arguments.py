@@ -3,7 +3,10 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Sized
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import msgspec
 
 from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal, past_limit
@@ -38,8 +41,13 @@ def page_bytes(context: CommandContext) -> int:
 
 
 def json_weight(value: object) -> int:
-    """The bytes that plain data takes as it is sent, in ASCII."""
-    return len(json.dumps(value))
+    """The bytes that a struct or plain data takes as it is sent, in ASCII."""
+    return len(json.dumps(msgspec.to_builtins(value)))
+
+
+def estimated_weight(*texts: str) -> int:
+    """About the bytes of an entry and its line, given only the texts that players chose in it."""
+    return _ENTRY_BYTES + 2 * json_weight(", ".join(texts))
 
 
 def cut_page(
@@ -58,6 +66,44 @@ def cut_page(
         taken.append(item)
         size += weight
     return (taken if number == page else []), False
+
+
+@dataclass(frozen=True)
+class Listing(Generic[T]):
+    """One page of a list, as the fields of its event."""
+
+    text: str
+    entries: list[T]
+    page: int
+    more: bool
+
+
+def list_page(
+    context: CommandContext,
+    entries: Iterable[T],
+    line: Callable[[T], str],
+    heading: str,
+    otherwise: str,
+    most: int | None = None,
+    weigh: Callable[[T], int] | None = None,
+) -> Listing[T]:
+    """The page that a closing `page N` asks for, with a `line` for each entry under the heading.
+
+    Entries after that page are not read, so pass a generator. Where the pages before it may hold thousands, pass the
+    world's own entities and a quick `weigh`, such as one by `estimated_weight`, and convert only the page's entries.
+    """
+    page = take_page(context.text)[1]
+    weigh = weigh or (lambda entry: json_weight((entry, line(entry))))
+    found, has_more = cut_page(entries, page, page_bytes(context), weigh, most)
+    return Listing(page_text(context, heading, map(line, found), has_more, otherwise), found, page, has_more)
+
+
+def page_text(context: CommandContext, heading: str, lines: Iterable[str], has_more: bool, otherwise: str) -> str:
+    """A page's lines, with the way to the next page. `otherwise` stands for an empty list."""
+    page = take_page(context.text)[1]
+    if has_more:
+        lines = [*lines, next_page(context, page)]
+    return lines_or(heading, lines, otherwise if page == 1 else f"There is no page {page}.")
 
 
 def listing(
