@@ -2,7 +2,16 @@
 
 from rollconfig.loading import load_settings
 from rollconfig.settings import Limits, Settings
-from rollconfig.textfiles import decode_text
+from rollconfig.textfiles import EncodingError, decode_text, guess_encoding
 from rollconfig.validation import SettingsError, validate
 
-__all__ = ["Limits", "Settings", "SettingsError", "decode_text", "load_settings", "validate"]
+__all__ = [
+    "EncodingError",
+    "Limits",
+    "Settings",
+    "SettingsError",
+    "decode_text",
+    "guess_encoding",
+    "load_settings",
+    "validate",
+]

@@ -1,30 +1,49 @@
-"""Checks a table of settings against its type, and words what is wrong for the host."""
+"""Converts a table of settings to its type with msgspec, and words what is wrong for the host."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args, get_origin
 
 import msgspec
-from msgspec import inspect
+from msgspec import Struct, inspect
 
 T = TypeVar("T")
 _KINDS: dict[type[inspect.Type], str] = {
     inspect.BoolType: "true or false",
     inspect.StrType: "text in double quotes",
     inspect.VarTupleType: "a list in square brackets",
+    inspect.DictType: "a table",
+    inspect.StructType: "a table",
 }
 
 
 class SettingsError(ValueError):
-    """The message names the setting and, where there is one, the near match."""
+    """A wrong setting. The message names its dotted key and, where there is one, the near match."""
 
 
-def validate(table: Mapping[str, Any], shape: type[T], path: str = "", also_known: Iterable[str] = ()) -> T:
-    """`also_known` holds dotted keys outside `shape` that a misplaced key may have been meant for."""
-    info = inspect.type_info(shape)
-    _check(table, info, path, [*_keys(info, path), *also_known])
-    return msgspec.convert(table, shape)
+def validate(value: Any, shape: type[T], path: str = "", also_known: Iterable[str] = ()) -> T:
+    """`value` as a `shape`, with unknown keys refused. `also_known` holds other keys to offer for a misplaced one.
+
+    The parts are converted first, since msgspec's own message leaves out the keys of a dict: `$.skills[...].base`.
+    """
+    fields, known = _fields(shape), [*_keys(shape, path), *also_known]
+    if fields and isinstance(value, Mapping):
+        for key, item in value.items():
+            if key not in fields:
+                name = _first_key(item, _join(path, key))
+                raise SettingsError(f"There is no setting {name}.{near_match(name, known)}")
+            validate(item, fields[key], _join(path, key), known)
+    elif get_origin(shape) is dict and isinstance(value, Mapping):
+        for key, item in value.items():
+            validate(item, get_args(shape)[1], _join(path, key), known)
+    elif isinstance(value, list) and get_args(shape) and _fields(get_args(shape)[0]):
+        for number, item in enumerate(value, 1):
+            validate(item, get_args(shape)[0], f"{path}[{number}]", known)
+    try:
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        raise SettingsError(_explain(str(error), value, inspect.type_info(shape), path)) from None
 
 
 def near_match(typed: str, choices: Iterable[str]) -> str:
@@ -37,66 +56,45 @@ def near_match(typed: str, choices: Iterable[str]) -> str:
     return f" Did you mean {near[0]}?" if near else ""
 
 
-def _keys(info: inspect.Type, path: str) -> Iterator[str]:
-    if isinstance(info, inspect.StructType):
-        for field in info.fields:
-            yield _join(path, field.name)
-            yield from _keys(field.type, _join(path, field.name))
+def _fields(shape: Any) -> dict[str, Any]:
+    if get_origin(shape) is None and isinstance(shape, type) and issubclass(shape, Struct):
+        return {field.encode_name: field.type for field in msgspec.structs.fields(shape)}
+    return {}
+
+
+def _keys(shape: Any, path: str) -> Iterator[str]:
+    for key, part in _fields(shape).items():
+        yield _join(path, key)
+        yield from _keys(part, _join(path, key))
+
+
+def _first_key(value: Any, path: str) -> str:
+    """The whole dotted key under a misspelt section."""
+    while isinstance(value, Mapping) and value:
+        key, value = next(iter(value.items()))
+        path = _join(path, key)
+    return path
 
 
 def _join(path: str, key: str) -> str:
     return f"{path}.{key}" if path else key
 
 
-def _check(value: Any, info: inspect.Type, path: str, known: list[str]) -> None:
-    if isinstance(info, inspect.StructType) and isinstance(value, Mapping):
-        _check_fields(value, info, path, known)
-    elif isinstance(info, inspect.DictType) and isinstance(value, Mapping):
-        for key, item in value.items():
-            _check(item, info.value_type, _join(path, key), known)
-    elif not _fits(value, info):
-        offer = near_match(str(value), map(str, info.values)) if isinstance(info, inspect.LiteralType) else ""
-        if isinstance(info, inspect.IntType | inspect.BoolType) and re.fullmatch("[0-9]+|true|false", str(value)):
-            offer = " Leave out the quotes." * isinstance(value, str)
-        raise SettingsError(f"The setting {path} must be {_describe(info)}, not {value!r}.{offer}")
-
-
-def _check_fields(table: Mapping[str, Any], info: inspect.StructType, path: str, known: list[str]) -> None:
-    fields = {field.name: field for field in info.fields}
-    for key, item in table.items():
-        name = _join(path, key)
-        if key not in fields:
-            while isinstance(item, Mapping) and item:  # name the whole dotted key, not only its misspelt section
-                inner, item = next(iter(item.items()))
-                name = _join(name, inner)
-            raise SettingsError(f"There is no setting {name}.{near_match(name, [*known, *_keys(info, path)])}")
-        _check(item, fields[key].type, name, known)
-    for field in info.fields:
-        if field.required and field.name not in table:
-            raise SettingsError(f"The setting {_join(path, field.name)} is missing.")
-
-
-def _fits(value: Any, info: inspect.Type) -> bool:
-    match info:
-        case inspect.IntType(ge=least, le=most):
-            return type(value) is int and (least is None or value >= least) and (most is None or value <= most)
-        case inspect.BoolType():
-            return isinstance(value, bool)
-        case inspect.StrType():
-            return isinstance(value, str)
-        case inspect.LiteralType(values=values):
-            return value in values
-        case inspect.VarTupleType(item_type=item_type):
-            return isinstance(value, list) and all(_fits(item, item_type) for item in value)
-    return isinstance(info, inspect.AnyType)
-
-
-def _describe(info: inspect.Type) -> str:
+def _explain(error: str, value: Any, info: inspect.Type, path: str) -> str:
+    missing = re.fullmatch("Object missing required field `([^`]+)`", error)
+    if missing:
+        return f"The setting {_join(path, missing[1])} is missing."
+    wanted, advice = _KINDS.get(type(info), ""), ""
     match info:
         case inspect.IntType(ge=int(least), le=int(most)):
-            return f"a whole number from {least} to {most}"
+            wanted = f"a whole number from {least} to {most}"
         case inspect.IntType(ge=least):
-            return "a whole number" + ("" if least is None else f" of {least} or more")
-        case inspect.LiteralType(values=values):
-            return "one of " + ", ".join(f'"{value}"' for value in values)
-    return _KINDS.get(type(info), "a table")
+            wanted = "a whole number" if least is None else f"a whole number of {least} or more"
+        case inspect.LiteralType(values=choices):
+            wanted = "one of " + ", ".join(f'"{choice}"' for choice in choices)
+            advice = near_match(str(value), map(str, choices))
+    if not wanted or " - at " in error or error.startswith(("Expected `str` ", "Expected `array` ")):  # a finer point
+        return f"The setting {path} cannot be {value!r}: {error}."
+    if isinstance(info, inspect.IntType | inspect.BoolType) and re.fullmatch("'([0-9]+|true|false)'", repr(value)):
+        advice = " Leave out the quotes."
+    return f"The setting {path} must be {wanted}, not {value!r}.{advice}"

@@ -84,6 +84,13 @@ def test_it_plays_a_script_as_notepad_saves_it(stage, play, encoding):
     assert result.out == f"{speech['text']}\n{roll['text']}\n"
 
 
+def test_a_named_encoding_overrules_the_guess(stage, play):
+    assert play("say Привет".encode("cp1251"), "--encoding", "cp1251").code == 0
+    assert stage.heard("speech")[0]["words"] == "Привет"
+    result = play("say hello", "--encoding", "windows")
+    assert result.code == 2 and "There is no encoding 'windows'" in result.err
+
+
 def test_it_stops_at_the_first_refusal_and_names_the_line(stage, play):
     script = "say one\n# note\n+roll strenth\nsay two\n+rol\n"
     result = play(script)

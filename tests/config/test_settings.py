@@ -1,6 +1,11 @@
-import pytest
+import re
+import subprocess
+import sys
 
-from rollconfig import SettingsError, load_settings
+import pytest
+from msgspec import Struct
+
+from rollconfig import SettingsError, load_settings, validate
 
 GAME = '[game]\nname = "Café Noir"\n\n[limits]\ndice = 500\nrecipients = 9\n'
 
@@ -50,6 +55,9 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("game.system=argos", "game.system.*argo"),
         ("systems.pol.extra_tens=false", "systems.pol.*pool"),
         ("systems.pool.extra_ten=false", "Did you mean systems.pool.extra_tens?"),
+        ("systems.argo.skills.Swords.rating=high", "systems.argo.skills.Swords.rating must be a whole number"),
+        ("systems.argo.skills.Swords.ratng=9", "Did you mean systems.argo.skills.Swords.rating?"),
+        ("systems.argo.skills.Haiku.rating=9", "systems.argo.skills.Haiku.base is missing"),
         ("systems.d100.complication=low", "systems.d100.complication.*low-digit"),
     ],
 )
@@ -57,6 +65,39 @@ def test_a_wrong_setting_stops_the_start_before_anything_is_made(new_table, tmp_
     with pytest.raises(SettingsError, match=said.replace("?", r"\?")):
         new_table(override)
     assert not list(tmp_path.iterdir())
+
+
+class Band(Struct):
+    name: str
+    least: int = 0
+
+
+class Bands(Struct):
+    bands: tuple[Band, ...]
+
+
+def test_a_list_of_tables_is_read():
+    assert validate({"bands": [{"name": "hit", "least": 7}]}, Bands) == Bands((Band("hit", 7),))
+
+
+@pytest.mark.parametrize(
+    ("band", "said"),
+    [
+        ({"name": "hit", "lest": 7}, "no setting game.bands[2].lest. Did you mean game.bands[2].least?"),
+        ({"name": "hit", "least": 1.5}, "game.bands[2].least must be a whole number, not 1.5"),
+        ({}, "game.bands[2].name is missing"),
+    ],
+)
+def test_a_fault_in_a_list_of_tables_is_named(band, said):
+    with pytest.raises(SettingsError, match=re.escape(said)):
+        validate({"bands": [{"name": "miss"}, band]}, Bands, "game")
+
+
+def test_utf_8_settings_do_not_load_chardet(tmp_path):
+    (tmp_path / "game.toml").write_text(GAME, "utf-8-sig")
+    code = "import pathlib, sys, rollconfig; rollconfig.load_settings(pathlib.Path(sys.argv[1])); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code, tmp_path / "game.toml"], text=True).split()
+    assert "rollconfig" in modules and "chardet" not in modules
 
 
 def test_a_missing_or_broken_file_is_named(tmp_path):

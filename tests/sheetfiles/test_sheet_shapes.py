@@ -1,15 +1,18 @@
 """The shapes, separators and encodings in which people keep one cast."""
 
 import csv
+import re
 
 import pytest
 
+from rollconfig import decode_text
 from sheetfile_support import (
     CAST,
     SHAPES,
     SHEETS,
     as_text,
     as_workbook,
+    only_problem,
     read,
     rows_of,
     values,
@@ -52,7 +55,34 @@ def test_resaving_changes_nothing(shape, resaving):
 @pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850", "utf-8-sig", "utf-32"])
 @pytest.mark.parametrize("name", ["Zoë D'Arcy", "Renée", "Björn Müller"])
 def test_encodings(encoding, name):
-    assert values(read(f"Name,Will\n{name},3\n".encode(encoding))) == {name: {"Will": 3}}
+    data = f"Name,Will\n{name},3\n".encode(encoding)
+    guessed, told = read(data), read(data, encoding=encoding)
+    assert (values(told), told.notes) == ({name: {"Will": 3}}, [])
+    if name == "Zoë D'Arcy" and encoding in ("mac_roman", "cp850"):  # one accent is too little to go on
+        assert re.search("was read as (cp1252|mac-roman|cp850).*--encoding", guessed.notes[0])
+    else:
+        assert values(guessed) == {name: {"Will": 3}}
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding", "said"),
+    [
+        (b"Name,Will", "windows", "There is no encoding 'windows'"),
+        (b"Name,Will", "rot13", "There is no encoding 'rot13'"),
+        (b"Name,Will\nZo\xeb,3", "utf-8", "The file is not in utf-8"),
+        (as_workbook([["Name"]]), "utf-8", "Leave out --encoding"),
+    ],
+    ids=["unknown", "not for text", "not the file's", "workbook"],
+)
+def test_a_wrong_encoding_is_refused(data, encoding, said):
+    assert said in only_problem(read(data, encoding=encoding))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [(b"", b"\x1a"), (b"", b"\0"), (b"\xef\xbb\xbf", b""), (b"#\n" * 110_000, b"")], ids=range(4)
+)
+def test_what_surrounds_windows_text_does_not_hide_it(before, after):
+    assert decode_text(before + b"Name,Will\nRen\xe9e,3\n" + after).endswith("Name,Will\nRenée,3\n")
 
 
 def test_a_guessed_encoding_is_noted():

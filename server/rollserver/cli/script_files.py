@@ -36,7 +36,7 @@ class Line(NamedTuple):
 
 
 def read_script(text: str, given: Mapping[str, str]) -> list[Line]:
-    """Only a whole line is a comment, since `#` later in a line starts a roll's reason."""
+    """A script's commands, filled in. Only a whole line is a comment, since a later `#` starts a roll's reason."""
     numbered = (Line(number, line.strip()) for number, line in enumerate(text.split("\n"), 1))
     lines = [line for line in numbered if line.command and not line.command.startswith(("#", "@@"))]
     # A password may hold a dollar sign, and must not come from a command line.
@@ -52,13 +52,15 @@ def logs_itself_in(lines: Iterable[Line]) -> bool:
 def _values(lines: list[Line], given: Mapping[str, str]) -> dict[str, str]:
     uses = [(line, found) for line in lines for found in _PARAMETER.finditer(line.command) if _name(found)]
     names = dict.fromkeys(_name(found) for _, found in uses)
-    if unknown := [name for name in given if name not in names]:
+    unknown = [name for name in given if name not in names]
+    if unknown:
         known = f"It has {listed(names)}." if names else "It has none."
         raise Refusal(f"The script has no parameter {listed(unknown, 'or')}. {known}", "not_found")
     values = {_name(found): found["default"] for _, found in reversed(uses) if found["default"] is not None}
     values |= given
     for line, found in uses:
-        if (name := _name(found)) not in values:
+        name = _name(found)
+        if name not in values:
             advice = f"Give it as {name}=value, or write $${name} for a dollar sign."
             raise Refusal(f"Line {line.number} needs the parameter {name}. {advice}", "not_found")
     return values

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rollconfig import decode_text
+from rollconfig import EncodingError, decode_text
 from rollserver.cli.options import PATH
 from rollserver.cli.script_files import NAME, Line, logs_itself_in, read_script
 from rollserver.client import Client, ClientError, Event, PasswordNeeded, Refused, Reply, connect
@@ -33,6 +33,7 @@ _QUOTED_LENGTH = 60
 @click.option("--token-file", type=PATH, metavar="FILE", help=f"Holds the token, in place of ${_TOKEN}.")
 @click.option("--tls", is_flag=True, help="Connect over TLS, and check the server's certificate.")
 @click.option("--ca-file", type=PATH, metavar="FILE", help="The PEM certificate to trust. Implies --tls.")
+@click.option("--encoding", default="", metavar="NAME", help="The encoding of the script, in place of a guess.")
 @click.option("--json", "as_json", is_flag=True, help="Print each event as a line of JSON.")
 @click.option("--keep-going", is_flag=True, help="Carry on after a refused line. The exit code is still 1.")
 def run(
@@ -43,6 +44,7 @@ def run(
     token_file: Path | None,
     tls: bool,
     ca_file: Path | None,
+    encoding: str,
     as_json: bool,
     keep_going: bool,
 ) -> None:
@@ -52,7 +54,7 @@ def run(
     after a refused line, 2 if the script cannot start, and 3 if it cannot connect or is cut off.
     """
     # Cleaned as the server would, so that nothing invisible hides a comment or a password.
-    text = "\n".join(map(clean, _read(script).split("\n")))
+    text = "\n".join(map(clean, _read(script, encoding).split("\n")))
     lines = read_script(text, _read_parameters(parameters))
     source = "Standard input" if script == "-" else script
     if not lines:
@@ -64,12 +66,14 @@ def run(
         click.echo(error, err=True)
         sys.exit(_CUT_OFF)
     with game:
-        sys.exit(_Player(game, source, as_json, keep_going).play(lines))
+        sys.exit(_ScriptRunner(game, source, as_json, keep_going).play(lines))
 
 
-def _read(file: str | Path) -> str:
+def _read(file: str | Path, encoding: str = "") -> str:
     try:
-        return decode_text(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+        return decode_text(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes(), encoding)
+    except EncodingError as error:
+        raise Refusal(str(error)) from None
     except OSError as error:
         raise Refusal(f"Cannot read {file}: {error.strerror}.") from None
 
@@ -103,7 +107,7 @@ def _trusting(certificate: Path) -> "SSLContext":
         raise Refusal(f"Cannot read {certificate}: {why}.") from None
 
 
-class _Player:
+class _ScriptRunner:
     def __init__(self, game: Client, source: str, as_json: bool, keep_going: bool) -> None:
         self._game = game
         self._source = source
@@ -174,8 +178,8 @@ def _explained(line: Line, refusal: Refused) -> str:
         return f"The script is not logged in. Start it with a connect line, or give a token in {_TOKEN}."
     if line.holds_a_secret or refusal.code == "unknown_command":  # a mistyped connect has a password too
         return str(refusal)
-    shown = line.command
-    return f"{refusal} ({shown[:_QUOTED_LENGTH]}{'...' * (len(shown) > _QUOTED_LENGTH)})"
+    shown = line.command if len(line.command) <= _QUOTED_LENGTH else line.command[:_QUOTED_LENGTH] + "..."
+    return f"{refusal} ({shown})"
 
 
 COMMANDS = (run,)

@@ -17,11 +17,16 @@ _LOG_FORMATS = ("text", "markdown", "md", "wiki", "mediawiki", "html", "json")
 @click.command("import")
 @click.argument("file", type=PATH, required=False)
 @data_option
-@click.option("--system", metavar="ID", help="argo, pool, chronicle or d100.")
+@click.option("--system", metavar="ID", help="The rule system, as +system lists it.")
 @click.option("--dry-run", is_flag=True, help="Show the difference, and change nothing.")
 @click.option("--add-traits", is_flag=True, help="Make a new trait of each unknown column of numbers.")
-@click.option("--skill-values", type=click.Choice(["learned", "levels"]), help="What argo skill numbers are.")
+@click.option(
+    "--skill-values",
+    type=click.Choice(["learned", "levels"]),
+    help="Whether skills are levels learned or final levels.",
+)
 @click.option("--worksheet", default="", metavar="NAME", help="The worksheet to read.")
+@click.option("--encoding", default="", metavar="NAME", help="The encoding of a text file, in place of a guess.")
 @click.option("--to-players", is_flag=True, help="Change the sheet of any player whose name is in the file.")
 @click.option("--undo", is_flag=True, help="Take back the latest import.")
 @settings_options
@@ -47,7 +52,11 @@ def import_sheets(file: Path | None, data: Path, system: str | None, dry_run: bo
     if len(content) > most:  # here, since a running game with a higher limit would take the part for the whole
         raise past_limit("That file has too many bytes", "import_bytes", most)
     reading = ImportOptions(
-        options["add_traits"], options["skill_values"] or "", options["worksheet"], options["to_players"]
+        add_traits=options["add_traits"],
+        skill_values=options["skill_values"] or "",
+        worksheet=options["worksheet"],
+        to_players=options["to_players"],
+        encoding=options["encoding"],
     )
     order = ImportSheets(system, content, file.name.encode(errors="replace").decode(), reading, dry_run)
     is_new = not (data / DATABASE).exists()
@@ -59,7 +68,7 @@ def import_sheets(file: Path | None, data: Path, system: str | None, dry_run: bo
 
 @click.command()
 @data_option
-@click.option("--system", required=True, metavar="ID", help="argo, pool, chronicle or d100.")
+@click.option("--system", required=True, metavar="ID", help="The rule system, as +system lists it.")
 @click.option("--format", "form", type=click.Choice(["csv", "tsv", "xlsx"]), default="csv", show_default=True)
 @output_option
 @settings_options
@@ -71,7 +80,7 @@ def export(data: Path, system: str, form: str, output: Path | None, config: Path
     from rollserver.store.reading import read_game
 
     if form == "xlsx" and output is None and sys.stdout.isatty():
-        raise click.UsageError("A workbook is not text. Send it to a file, as in: --output cast.xlsx")
+        raise click.UsageError("A workbook is not text. Send it to a file, as in: --output sheets.xlsx")
     with read_game(data, Catalog.from_settings(settings_for(data, config, overrides).systems)) as (world, _):
         rules = world.catalog.find(system)
         sheets = sheets_to_export(world, rules.id)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable
 
-from rollconfig import Limits, decode_text
+from rollconfig import EncodingError, Limits, decode_text, guess_encoding
 from rollserver.errors import Refusal, past_limit
 from rollserver.sheetfiles.delimited import read_delimited
+from rollserver.sheetfiles.model import ImportOptions
 from rollserver.sheetfiles.table import Table
 from rollserver.sheetfiles.workbook import SAVE_AS, read_workbook
 
@@ -24,19 +25,27 @@ _TEXT_FORMATS = {
 }
 
 
-def read_tables(data: bytes, limits: Limits, worksheet: str, makes_sense: Callable[[str], bool]) -> list[Table]:
-    """The tables that could hold the cast. `makes_sense` judges a cell, and so which separator was meant."""
+def read_tables(
+    data: bytes, limits: Limits, options: ImportOptions, makes_sense: Callable[[str], bool]
+) -> tuple[list[Table], str]:
+    """A file's grids, and its 8-bit encoding if that was guessed. `makes_sense` judges a cell, and so a separator."""
     if len(data) > limits.import_bytes:
         raise past_limit(f"The file is too large, at {len(data):,} bytes", "import_bytes", limits.import_bytes)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return read_workbook(data, limits, worksheet)
+        if options.encoding:
+            raise Refusal("The file is a workbook, which names its own encoding. Leave out --encoding.")
+        return read_workbook(data, limits, options.worksheet), ""
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise Refusal(f"The file is {kind}. {SAVE_AS}")
-    text = decode_text(data)
+    try:
+        text = decode_text(data, options.encoding)
+    except EncodingError as error:
+        raise Refusal(str(error)) from None
     for pattern, kind in _TEXT_FORMATS.items():
         if pattern.match(text):
             raise Refusal(f"The file is {kind}. {SAVE_AS}")
-    if worksheet:
+    if options.worksheet:
         raise Refusal("The file is text, and has no worksheets. Leave out --worksheet.")
-    return [read_delimited(text, limits, makes_sense)]
+    guess = "" if options.encoding or text.isascii() else guess_encoding(data)
+    return [read_delimited(text, limits, makes_sense)], "" if guess.startswith("utf") else guess

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-#: What the number under an argo skill is: the levels learned, the final level, or not said.
+#: What the number under one of `Columns.learned_skills` is: the levels learned, the final level, or not said.
 SkillValues = Literal["", "learned", "levels"]
 
 
@@ -13,6 +13,7 @@ class ImportOptions(Struct, frozen=True):
     skill_values: SkillValues = ""
     worksheet: str = ""
     to_players: bool = False  # whether a player who chose one of the file's names is the one meant
+    encoding: str = ""  # of a text file; empty to guess it
 
 
 class Cast(Struct):

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from rollconfig import Limits
-from rollconfig.textfiles import is_guesswork
 from rollserver.errors import Refusal
 from rollserver.rules.system import System
 from rollserver.sheetfiles import words
@@ -35,13 +34,15 @@ def read_cast(
             not any(mark in text for mark in ",;|\t") and (headers.recognises(text) or words.key(text) in words.NAME)
         )
 
+    guess = ""
     try:
-        tables = [table for table in read_tables(data, limits, options.worksheet, makes_sense) if table.lines]
+        tables, guess = read_tables(data, limits, options, makes_sense)
+        tables = [table for table in tables if table.lines]
         layout = _choose(tables, headers)
         roster = Roster(layout.table, headers, limits, options, check_name)
         (read_long if layout.trait else read_wide)(layout, roster)
     except Refusal as refusal:
-        return Cast(problems=[refusal.message])
+        return Cast(notes=_encoding_notes(guess, []), problems=[refusal.message])
     convert_final_levels(roster, options.skill_values)
     roster.check_sizes()
     entries = roster.entries.values()
@@ -50,9 +51,7 @@ def read_cast(
         for table in tables
         if table.title != layout.table.title
     ]
-    accented = [entry.name for entry in entries if not entry.name.isascii()]
-    if accented and not data.startswith(b"PK") and is_guesswork(data):
-        notes.append(f"The file is not UTF-8, so check the spelling of {listed(map(shown, accented))}.")
+    notes += _encoding_notes(guess, [entry.name for entry in entries])
     if not entries:
         notes.append("The file has no characters.")
     return Cast(
@@ -63,6 +62,17 @@ def read_cast(
         roster.report.problems(),
         options,
     )
+
+
+def _encoding_notes(guess: str, names: list[str]) -> list[str]:
+    """A guess is reported even where no name has an accent, since a wrong one can turn an accent into punctuation."""
+    if not guess:
+        return []
+    doubtful = listed([shown(name) for name in names if not name.isascii()] or ["the names"])
+    return [
+        f"The file is not UTF-8, and was read as {guess}, so check the spelling of {doubtful}. "
+        "If the guess is wrong, save the file as UTF-8, or name its encoding with rollserver import --encoding."
+    ]
 
 
 def _choose(tables: list[Table], headers: Headers) -> Layout:

@@ -48,7 +48,7 @@ class Roster:
             raise Refusal("A letter of this name was lost to the file's encoding. Save it as CSV UTF-8 or xlsx.")
         if text.startswith(("=", "#")):
             raise Refusal("This is a formula or a spreadsheet's error value, not a name.")
-        with suppress(UnicodeError):  # UTF-8 that was once opened as Windows-1252 and saved again
+        with suppress(UnicodeError):  # UTF-8 that was once opened as Windows-1252 and saved again, which is valid UTF-8
             text = text.encode("cp1252").decode("utf-8")
         text = text.removeprefix("'")
         return self._check_name(without_marks(text) if respell else text)
