@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from live import Server, run
 from rollconfig import load_settings
 from rollserver.rules.catalog import Catalog
-from rollserver.sheetfiles import write_cast, write_workbook
+from rollserver.sheetfiles import write_csv, write_workbook
 
 SYSTEM = Catalog.from_settings(load_settings().systems).systems["chronicle"]
 
@@ -24,7 +24,7 @@ def cast_file(folder, size, form):
     dice = random.Random(size)
     sheets = {f"Soldier {n}": {trait: dice.randint(1, 6) for trait in SYSTEM.config.abilities} for n in range(size)}
     file = folder / f"cast.{form}"
-    file.write_bytes(write_workbook(sheets, SYSTEM) if form == "xlsx" else write_cast(sheets, SYSTEM).encode())
+    file.write_bytes(write_workbook(sheets, SYSTEM) if form == "xlsx" else write_csv(sheets, SYSTEM).encode())
     return file
 
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rollserver.sheetfiles import write_cast, write_workbook
+from rollserver.sheetfiles import write_csv, write_workbook
 from sheetfile_support import (
     CAST,
     SYSTEMS,
@@ -18,18 +18,18 @@ from sheetfile_support import (
 
 
 def test_an_ordinary_export_is_plain():
-    assert write_cast(CAST, SYSTEMS["chronicle"]).splitlines() == [
+    assert write_csv(CAST, SYSTEMS["chronicle"]).splitlines() == [
         "Name,Awareness,Awareness/Notice,Fighting,Fighting/Long Blades,Stealth",
         "Brannoc,,,4,1,3",
         "Ser Aldric,3,,5,3,",
         "Zoë D'Arcy,4,1,2,,5",
     ]
-    assert write_cast({"Ann": {"Swords": 3, "Strength": 13}}, SYSTEMS["argo"]) == "Name,Strength,Swords\nAnn,13,3\n"
+    assert write_csv({"Ann": {"Swords": 3, "Strength": 13}}, SYSTEMS["argo"]) == "Name,Strength,Swords\nAnn,13,3\n"
 
 
 def test_no_exported_cell_is_a_formula():
     sheets = {name: {"Will": 1} for name in ["=1+1", "+A1", "-A1", "@SUM(A1)"]}
-    text, book = write_cast(sheets, SYSTEMS["chronicle"]), write_workbook(sheets, SYSTEMS["chronicle"])
+    text, book = write_csv(sheets, SYSTEMS["chronicle"]), write_workbook(sheets, SYSTEMS["chronicle"])
     assert not any(cell.startswith(tuple("=+-@")) for row in csv.reader(io.StringIO(text)) for cell in row)
     assert all(cell.data_type != "f" for row in openpyxl.load_workbook(io.BytesIO(book)).active for cell in row)
     assert values(read(text, check=str)) == values(read(book, check=str)) == sheets
@@ -37,7 +37,7 @@ def test_no_exported_cell_is_a_formula():
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_an_empty_cast_reads_back(system):
-    assert values(read(write_cast({}, SYSTEMS[system]), system)) == {}
+    assert values(read(write_csv({}, SYSTEMS[system]), system)) == {}
     assert values(read(write_workbook({}, SYSTEMS[system]), system)) == {}
 
 
@@ -57,5 +57,5 @@ def test_every_export_reads_back(system_id, data):
     numbers = st.integers(1, 100) if system_id in ("argo", "d100") else st.integers(0, 20)
     pairs = st.lists(st.tuples(st.sampled_from(traits), numbers), max_size=4, unique_by=lambda pair: pair[0].lower())
     sheets = data.draw(st.dictionaries(st.sampled_from(AWKWARD_NAMES), pairs.map(dict), max_size=4))
-    write = data.draw(st.sampled_from([write_cast, lambda *both: write_cast(*both, separator="\t"), write_workbook]))
+    write = data.draw(st.sampled_from([write_csv, lambda *both: write_csv(*both, separator="\t"), write_workbook]))
     assert values(read(write(sheets, system), system)) == sheets

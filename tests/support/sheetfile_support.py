@@ -13,7 +13,7 @@ from rollconfig import decode_text, load_settings
 from rollgrammar import plain
 from rollserver.errors import Refusal
 from rollserver.rules.catalog import Catalog
-from rollserver.sheetfiles import ImportOptions, read_cast
+from rollserver.sheetfiles import ImportOptions, read_sheets
 
 SHEETS = Path(__file__).parents[1] / "sheetfiles/samples"
 SETTINGS = load_settings()
@@ -43,7 +43,7 @@ def check_name(typed):
 def read(data, system="chronicle", limits=None, check=check_name, **options):
     data = data.encode() if isinstance(data, str) else data
     system = SYSTEMS[system] if isinstance(system, str) else system
-    return read_cast(data, system, replace(SETTINGS.limits, **limits or {}), ImportOptions(**options), check)
+    return read_sheets(data, system, replace(SETTINGS.limits, **limits or {}), ImportOptions(**options), check)
 
 
 def values(cast):

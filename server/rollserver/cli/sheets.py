@@ -75,7 +75,7 @@ def import_sheets(file: Path | None, data: Path, system: str | None, dry_run: bo
 def export(data: Path, system: str, form: str, output: Path | None, config: Path | None, overrides: list[str]) -> None:
     """Write one system's sheets to a file or to standard output."""
     from rollserver.rules.catalog import Catalog
-    from rollserver.sheetfiles import write_cast, write_workbook
+    from rollserver.sheetfiles import write_csv, write_workbook
     from rollserver.sheetfiles.planning import sheets_to_export
     from rollserver.store.reading import read_game
 
@@ -87,7 +87,7 @@ def export(data: Path, system: str, form: str, output: Path | None, config: Path
     if form == "xlsx":
         write_out([write_workbook(sheets, rules)], output)
     else:
-        write_out([write_cast(sheets, rules, "\t" if form == "tsv" else ",").encode()], output, byte_order_mark=True)
+        write_out([write_csv(sheets, rules, "\t" if form == "tsv" else ",").encode()], output, byte_order_mark=True)
 
 
 @click.command()

@@ -1,11 +1,14 @@
-"""Spreadsheets of character sheets, read and written. Pure: bytes come in, and values or bytes go out.
+"""Spreadsheets of character sheets, read and written. Bytes come in, and values or bytes go out.
 
-A file is read in steps. `formats` turns bytes into tables of text, `layout` finds the header and which way the table
-runs, `wide` or `long` walks it, `headers` and `values` say what a label and a cell mean, and `roster` keeps the sheets.
+`reading` runs the steps. `formats` turns bytes into grids of text, `layout` finds the header and which way a grid runs,
+`wide` or `long` walks it, `headers` and `values` say what a header and a cell mean, and `builder` gathers the sheets.
+`planning` then compares them with a game's. Whatever is particular to one rule system is in its `Columns`.
 """
 
-from rollserver.sheetfiles.model import Cast, ImportOptions
-from rollserver.sheetfiles.reading import read_cast
-from rollserver.sheetfiles.writing import write_cast, write_workbook
+from rollserver.sheetfiles.model import ImportOptions, ParsedFile
+from rollserver.sheetfiles.reading import read_sheets
+from rollserver.sheetfiles.writing import write_csv, write_workbook
 
-__all__ = ["Cast", "ImportOptions", "read_cast", "write_cast", "write_workbook"]
+Cast = ParsedFile
+
+__all__ = ["Cast", "ImportOptions", "ParsedFile", "read_sheets", "write_csv", "write_workbook"]

@@ -1,4 +1,4 @@
-"""CSV and its kin: finding the separator, and splitting text into a table."""
+"""CSV and its kin: finding the separator, and splitting text into a grid."""
 
 import csv
 import io
@@ -9,28 +9,32 @@ from itertools import islice
 
 from rollconfig import Limits
 from rollserver.errors import Refusal
-from rollserver.sheetfiles.table import Table, filled_lines
+from rollserver.sheetfiles.grid import Grid, filled_rows
 
 _SEPARATORS = ",\t;|"
 _DECLARED = re.compile(r'"?sep=([^"\n])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 100_000, 200
 
 
-def read_delimited(text: str, limits: Limits, makes_sense: Callable[[str], bool]) -> Table:
+def read_delimited(text: str, limits: Limits, is_recognised: Callable[[str], bool]) -> Grid:
     if declared := _DECLARED.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
         sample = text.lstrip()[:_SAMPLE_CHARACTERS].splitlines(keepends=True)
-        separator = max(_SEPARATORS, key=lambda each: _merit(sample, each, makes_sense))
-    return Table(filled_lines(_rows(text, separator), limits))
+        separator = max(_SEPARATORS, key=lambda each: _score(sample, each, is_recognised))
+    return Grid(filled_rows(_rows(text, separator), limits))
 
 
-def _merit(sample: list[str], separator: str, makes_sense: Callable[[str], bool]) -> tuple[int, int]:
-    """Counting separators is not enough: decimal commas and prose can outnumber the real ones."""
+def _score(sample: list[str], separator: str, is_recognised: Callable[[str], bool]) -> tuple[int, int]:
+    """How well a separator splits the sample: the cells that then make sense, and the number of cells.
+
+    Counting separators is not enough, since decimal commas and prose can outnumber the real ones. `csv.Sniffer` finds
+    none in a short file that has a title or a footer.
+    """
     sensible = cells = 0
     with suppress(csv.Error):
         for row in islice(csv.reader(sample, delimiter=separator, skipinitialspace=True), _SAMPLE_ROWS):
-            sensible += sum(makes_sense(cell.strip()) for cell in row if cell)
+            sensible += sum(is_recognised(cell.strip()) for cell in row if cell)
             cells += len(row)
     return sensible, cells
 

@@ -1,4 +1,4 @@
-"""Telling a file's format from its bytes, and refusing those that hold no table we can read."""
+"""Telling a file's format from its bytes, and refusing those that hold no grid we can read."""
 
 import re
 from collections.abc import Callable
@@ -6,8 +6,8 @@ from collections.abc import Callable
 from rollconfig import EncodingError, Limits, decode_text, guess_encoding
 from rollserver.errors import Refusal, past_limit
 from rollserver.sheetfiles.delimited import read_delimited
+from rollserver.sheetfiles.grid import Grid
 from rollserver.sheetfiles.model import ImportOptions
-from rollserver.sheetfiles.table import Table
 from rollserver.sheetfiles.workbook import SAVE_AS, read_workbook
 
 _SIGNATURES = {
@@ -25,10 +25,10 @@ _TEXT_FORMATS = {
 }
 
 
-def read_tables(
-    data: bytes, limits: Limits, options: ImportOptions, makes_sense: Callable[[str], bool]
-) -> tuple[list[Table], str]:
-    """A file's grids, and its 8-bit encoding if that was guessed. `makes_sense` judges a cell, and so a separator."""
+def read_grids(
+    data: bytes, limits: Limits, options: ImportOptions, is_recognised: Callable[[str], bool]
+) -> tuple[list[Grid], str]:
+    """A file's grids, and its 8-bit encoding if that was guessed. `is_recognised` judges a cell, and so a separator."""
     if len(data) > limits.import_bytes:
         raise past_limit(f"The file is too large, at {len(data):,} bytes", "import_bytes", limits.import_bytes)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
@@ -48,4 +48,4 @@ def read_tables(
     if options.worksheet:
         raise Refusal("The file is text, and has no worksheets. Leave out --worksheet.")
     guess = "" if options.encoding or text.isascii() else guess_encoding(data)
-    return [read_delimited(text, limits, makes_sense)], "" if guess.startswith("utf") else guess
+    return [read_delimited(text, limits, is_recognised)], "" if guess.startswith("utf") else guess

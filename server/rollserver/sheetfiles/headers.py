@@ -1,6 +1,6 @@
 """What a header means: which trait it names, and whether it may become a new one.
 
-It is stricter than a typed roll. Nobody watches each column being read, so a doubtful match is a problem.
+Matching is stricter here than in a typed roll. Nobody watches each column being read, so a doubtful match is a problem.
 """
 
 import re
@@ -13,15 +13,16 @@ from msgspec.structs import replace
 from rollgrammar import plain, reads_as_dice
 from rollserver.errors import Refusal
 from rollserver.rules.system import System
+from rollserver.sheetfiles.labels import FALLBACK_NAME, NAME, NO_TRAIT, key
 from rollserver.sheetfiles.model import SkillValues
 from rollserver.sheetfiles.systems import columns_of
-from rollserver.sheetfiles.words import LESSER_NAME, NAME, NO_TRAIT, key
 from rollserver.text.vocabulary import fold, near_matches
 from rollserver.text.wording import listed
 
 AS_WRITTEN = "as written"
 _SHORTEST_ABBREVIATION = 3
 _LONGEST_LABEL = 200
+_NEVER_TRAITS = NO_TRAIT | NAME | FALLBACK_NAME
 _TYPO_LIKENESS = 0.8  # at 0.7, Alchemy would be a slip for Archery
 _BRACKETS = re.compile(r"(.+?) ?[(\[](.*)[)\]]")
 _UNDER = re.compile(r" ?[/:>] ?| - ")
@@ -37,16 +38,18 @@ SKILL_VALUES: dict[str, SkillValues] = {
 }
 
 
-class Meaning(Struct, frozen=True):
-    """`doubt` is a header that is close to a trait, and `unknown` one that is close to none."""
+class HeaderMatch(Struct, frozen=True):
+    """What a header is taken for. A `doubtful` one is close to a trait, and an `unknown` one is close to none."""
 
-    kind: Literal["trait", "skip", "doubt", "unknown"]
+    kind: Literal["trait", "skip", "doubtful", "unknown"]
     trait: str = ""
     remark: str = ""
     skill_values: SkillValues = ""
 
 
 class _Label(Struct, frozen=True):
+    """A header taken apart, as in `Fighting: Axes` or `Alchemy (Craft, rating 10, new)`."""
+
     name: str
     specialty: str = ""
     definition: str = ""
@@ -59,7 +62,7 @@ class Headers:
 
     def __init__(self, system: System[Any]) -> None:
         self.new_traits: dict[str, str] = {}
-        self._meanings: dict[str, Meaning] = {}
+        self._matches: dict[str, HeaderMatch] = {}
         self._recognised: dict[str, bool] = {}
         self._spellings: dict[str, str] = {}
         self._use(system)
@@ -79,21 +82,21 @@ class Headers:
                     self._by_key.setdefault(key(name), []).append(f"{ability}/{name}")
 
     def recognises(self, text: str) -> bool:
-        """Whether a cell names a trait. It is cheap enough to ask of every cell that might be a header."""
+        """Whether a cell names a trait. This is cheap enough to ask of every possible header."""
         if text not in self._recognised:
             label = self._split(text) if len(text) <= _LONGEST_LABEL else _Label("")
             self._recognised[text] = bool(self._exact(label.name) or self._abbreviated(label.name))
         return self._recognised[text]
 
-    def meaning(self, text: str) -> Meaning:
-        if text not in self._meanings:
+    def match(self, text: str) -> HeaderMatch:
+        if text not in self._matches:
             try:
-                self._meanings[text] = self._resolve(text)
+                self._matches[text] = self._resolve(text)
             except Refusal as refusal:
-                self._meanings[text] = Meaning("doubt", remark=refusal.message)
-        return self._meanings[text]
+                self._matches[text] = HeaderMatch("doubtful", remark=refusal.message)
+        return self._matches[text]
 
-    def add(self, text: str) -> Meaning:
+    def add(self, text: str) -> HeaderMatch:
         """Makes a new trait of an unknown header, and says what it was made."""
         label = self._split(text)
         name = label.name.title() if label.name.islower() else label.name
@@ -102,12 +105,12 @@ class Headers:
         definition = label.definition or self.columns.default_definition
         self._use(self.system.with_skill(name, definition))
         self.new_traits[name] = definition
-        self._meanings = {other: meaning for other, meaning in self._meanings.items() if meaning.kind != "unknown"}
+        self._matches = {other: match for other, match in self._matches.items() if match.kind != "unknown"}
         remark = f"Added as a new trait, {name}" + (f" ({definition})." if definition else ".")
         if definition and not label.definition:
             remark += " That is a default. To choose, put the definition in brackets after the header."
-        self._meanings[text] = meaning = replace(self._resolve(text), remark="")
-        return replace(meaning, remark=remark)
+        self._matches[text] = match = replace(self._resolve(text), remark="")
+        return replace(match, remark=remark)
 
     def _split(self, text: str) -> _Label:
         if self.system.traits.exact(text):
@@ -136,19 +139,15 @@ class Headers:
         too_loose = len(start) < _SHORTEST_ABBREVIATION or start in NO_TRAIT
         return [] if too_loose else self._by_start.get(start, [])
 
-    def _resolve(self, text: str) -> Meaning:
+    def _resolve(self, text: str) -> HeaderMatch:
         if text.startswith("#") and not text.endswith(("!", "?")):
-            return Meaning("skip")
+            return HeaderMatch("skip")
         if len(text) > _LONGEST_LABEL:
-            return Meaning("doubt", remark="This is too long to be a trait's name.")
+            return HeaderMatch("doubtful", remark="This is too long to be a trait's name.")
         label = self._split(text)
         exact = self._exact(label.name)
-        if (
-            not exact
-            and not label.as_written
-            and any(key(label.name) in each for each in (NO_TRAIT, NAME, LESSER_NAME))
-        ):
-            return Meaning("skip")
+        if not exact and not label.as_written and key(label.name) in _NEVER_TRAITS:
+            return HeaderMatch("skip")
         found = exact or ([] if label.as_written else self._abbreviated(label.name))
         if len(found) > 1:
             raise Refusal(f"This could be {listed(found, 'or')}. Write the whole name.")
@@ -159,9 +158,9 @@ class Headers:
         try:
             trait = self.system.sheet_trait(found[0], {})
         except Refusal:
-            return Meaning("skip", remark=f"Skipped, as {found[0]} is worked out from other traits.")
+            return HeaderMatch("skip", remark=f"Skipped, as {found[0]} is worked out from other traits.")
         remark = self._check_definition(trait, label.definition) or ("" if exact else f"Read as {trait}.")
-        return Meaning("trait", trait, remark, label.skill_values)
+        return HeaderMatch("trait", trait, remark, label.skill_values)
 
     def _check_definition(self, trait: str, definition: str) -> str:
         """Brackets may repeat a known trait's alias or base. Anything else, such as `(bonus)`, changes the sense."""
@@ -174,10 +173,10 @@ class Headers:
         same = redefined.catalogue() == self.system.catalogue()
         return "" if same else f"Read as {trait}, which keeps the definition that the game has."
 
-    def _unknown(self, label: _Label) -> Meaning:
+    def _unknown(self, label: _Label) -> HeaderMatch:
         name, traits = label.name, list(self.system.traits)
         specialties = [each for names in self.columns.specialties.values() for each in names]
-        near = _slips(name, traits + specialties) or self._by_start.get(key(name))
+        near = _likely_typos(name, traits + specialties) or self._by_start.get(key(name))
         if near and not label.as_written:
             raise Refusal(
                 f"There is no {self.system.id} trait '{name}'. Did you mean {listed(near[:4], 'or')}? "
@@ -186,25 +185,27 @@ class Headers:
         loose = near_matches(name, traits)
         guess = f" The nearest is {loose[0]}." if loose else ""
         advice = "Use --add-traits to add it, or start the header with # to skip it."
-        return Meaning("unknown", remark=f"There is no {self.system.id} trait '{name}'.{guess} {advice}")
+        return HeaderMatch("unknown", remark=f"There is no {self.system.id} trait '{name}'.{guess} {advice}")
 
-    def _specialty(self, ability: str, label: _Label) -> Meaning:
+    def _specialty(self, ability: str, label: _Label) -> HeaderMatch:
         trait = self.system.sheet_trait(f"{ability}/{label.specialty}", {})
         names = self.columns.specialties[ability]
         if label.as_written:
-            return Meaning("trait", trait if trait.partition("/")[2] in names else f"{ability}/{label.specialty}")
-        if same := [name for name in names if key(name) == key(label.specialty)]:
-            return Meaning("trait", f"{ability}/{same[0]}")
+            return HeaderMatch("trait", trait if trait.partition("/")[2] in names else f"{ability}/{label.specialty}")
+        same = [name for name in names if key(name) == key(label.specialty)]
+        if same:
+            return HeaderMatch("trait", f"{ability}/{same[0]}")
         starts = [name for name in names if key(name).startswith(key(label.specialty))]
-        if near := _slips(label.specialty, list(names)) or starts:
+        near = _likely_typos(label.specialty, list(names)) or starts
+        if near:
             raise Refusal(
                 f"{ability} has no specialty '{label.specialty}'. Did you mean {listed(near, 'or')}? "
                 f"If not, give it its own header: '{trait} (new)'."
             )
-        return Meaning("trait", self._spellings.setdefault(fold(trait), trait))
+        return HeaderMatch("trait", self._spellings.setdefault(fold(trait), trait))
 
 
-def _slips(typed: str, names: list[str]) -> list[str]:
+def _likely_typos(typed: str, names: list[str]) -> list[str]:
     """The names of which this could be a mistyping."""
     by_key, wanted = {key(name): name for name in names}, key(typed)
     close = get_close_matches(wanted, by_key, 3, _TYPO_LIKENESS)

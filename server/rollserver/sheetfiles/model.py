@@ -16,7 +16,7 @@ class ImportOptions(Struct, frozen=True):
     encoding: str = ""  # of a text file; empty to guess it
 
 
-class Cast(Struct):
+class ParsedFile(Struct):
     """All that a file says. With any problem, none of it should be imported."""
 
     sheets: dict[str, dict[str, int | None]] = {}  # by character, then trait; None unsets the trait

@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 
 from rollconfig import Limits
 from rollserver.rules.system import System
-from rollserver.sheetfiles import Cast, ImportOptions, read_cast
+from rollserver.sheetfiles import ImportOptions, ParsedFile, read_sheets
 from rollserver.text.vocabulary import fold
 from rollserver.text.wording import counted
 from rollserver.world.drafts import Draft
@@ -21,7 +21,9 @@ from rollserver.world.sheets import TraitChange, changes_between, edited
 from rollserver.world.world import World
 
 
-class Entry(Struct, frozen=True):
+class SheetChange(Struct, frozen=True):
+    """What an import does to one character."""
+
     name: str
     character: int  # 0 for one that is yet to be made
     is_new: bool
@@ -31,17 +33,17 @@ class Entry(Struct, frozen=True):
 
     def __str__(self) -> str:
         if self.is_new:
-            return (
-                f"New NPC {self.name}: {', '.join(f'{each.trait} {each.new}' for each in self.changes) or 'no traits'}"
-            )
-        return f"Change to {'the player ' * self.is_player}{self.name}: {', '.join(map(str, self.changes))}"
+            values = ", ".join(f"{each.trait} {each.new}" for each in self.changes)
+            return f"New NPC {self.name}: {values or 'no traits'}"
+        who = f"the player {self.name}" if self.is_player else self.name
+        return f"Change to {who}: {', '.join(map(str, self.changes))}"
 
 
-class Import(Struct, frozen=True):
-    """Once carried out, it is stored in this shape for `undo`."""
+class ImportPlan(Struct, frozen=True):
+    """What an import would change. Once carried out, the plan is stored in this shape for `undo_import`."""
 
     system: str
-    entries: list[Entry]
+    entries: list[SheetChange]
     new_traits: dict[str, str]
     unchanged: int
     notes: list[str]
@@ -50,23 +52,29 @@ class Import(Struct, frozen=True):
     def summary(self) -> str:
         new = sum(entry.is_new for entry in self.entries)
         parts = [counted(new, "new NPC"), f"{len(self.entries) - new} changed", f"{self.unchanged} unchanged"]
-        return ", ".join(parts + [counted(len(self.new_traits), "new trait")] * bool(self.new_traits))
+        if self.new_traits:
+            parts.append(counted(len(self.new_traits), "new trait"))
+        return ", ".join(parts)
 
     def difference(self) -> Iterator[str]:
-        yield from (f"New trait {name}" + f" ({how})" * bool(how) for name, how in self.new_traits.items())
+        for name, definition in self.new_traits.items():
+            yield f"New trait {name} ({definition})" if definition else f"New trait {name}"
         yield from map(str, self.entries)
 
 
-def read_file(data: bytes, system: System[Any], limits: Limits, options: ImportOptions) -> Cast:
-    """The slow part, which needs no world."""
-    return read_cast(data, system, limits, options, lambda typed: tidy_name(typed, limits, keywords_allowed=True))
+Import = ImportPlan
 
 
-def plan_import(world: World, system: str, cast: Cast, limits: Limits) -> Import:
-    entries, notes, problems, unchanged = [], list(cast.notes), list(cast.problems), 0
+def read_file(data: bytes, system: System[Any], limits: Limits, options: ImportOptions) -> ParsedFile:
+    """Reads a file under the game's rules for names. This is the slow part of an import, and needs no world."""
+    return read_sheets(data, system, limits, options, lambda typed: tidy_name(typed, limits, keywords_allowed=True))
+
+
+def plan_import(world: World, system: str, parsed: ParsedFile, limits: Limits) -> ImportPlan:
+    entries, notes, problems, unchanged = [], list(parsed.notes), list(parsed.problems), 0
     seen: dict[str, str] = {}
-    for name, edits in cast.sheets.items():
-        cell, looks = f"{cast.cells[name]} '{name}'", likenesses(name)
+    for name, edits in parsed.sheets.items():
+        cell, looks = f"{parsed.cells[name]} '{name}'", likenesses(name)
         alike = [each for each in map(world.characters.__getitem__, world.names.alike(name)) if not each.scene]
         known = next((each for each in alike if fold(each.name) == fold(name)), None)
         twins = [each.name for each in alike] + [seen[each] for each in looks if each in seen]
@@ -74,8 +82,8 @@ def plan_import(world: World, system: str, cast: Cast, limits: Limits) -> Import
             problems.append(f"{cell}: This looks too like {twins[0]}. Spell them alike, or apart.")
         seen |= dict.fromkeys(looks, name)
         entry = _entry(world, system, name, known, edits)
-        if known and entry.changes and not (cast.options.to_players or _is_vouched_for(world, system, known)):
-            entry = _entry(world, system, *_stand_in(world, known, cast, limits), edits)
+        if known and entry.changes and not (parsed.options.to_players or _is_verified(world, system, known)):
+            entry = _entry(world, system, *_stand_in(world, known, parsed, limits), edits)
             notes.append(
                 f"{cell}: A player chose this name, so the sheet waits as {entry.name}. If it is theirs, type "
                 f"+npc/give {entry.name}={known.name} in the game, or undo this and import with --to-players."
@@ -87,21 +95,21 @@ def plan_import(world: World, system: str, cast: Cast, limits: Limits) -> Import
             entries.append(entry)
         else:
             unchanged += 1
-    return Import(system, entries, cast.new_traits, unchanged, notes, problems)
+    return ImportPlan(system, entries, parsed.new_traits, unchanged, notes, problems)
 
 
-def _is_vouched_for(world: World, system: str, character: Character) -> bool:
-    """Anyone can register a name, so a name alone does not show whose a sheet is. A monitor's gift or approval does."""
+def _is_verified(world: World, system: str, character: Character) -> bool:
+    """Whether a monitor's gift or approval shows whose a sheet is. A name alone does not: anyone can register one."""
     return character.role != "player" or bool(character.former_name) or world.sheet(character.id, system).approved
 
 
-def _stand_in(world: World, player: Character, cast: Cast, limits: Limits) -> tuple[str, Character | None]:
+def _stand_in(world: World, player: Character, parsed: ParsedFile, limits: Limits) -> tuple[str, Character | None]:
     """The name of the NPC that holds a sheet in the player's name, and that NPC if an earlier import made it."""
     for number in count(1):
         ending = f" NPC{number if number > 1 else ''}"
         name = player.name[: limits.name_longest - len(ending)].rstrip() + ending
         alike = [world.characters[each] for each in world.names.alike(name)]
-        if name not in cast.sheets and all(each.is_npc and not each.scene and each.name == name for each in alike):
+        if name not in parsed.sheets and all(each.is_npc and not each.scene and each.name == name for each in alike):
             break
     return name, next(iter(alike), None)
 
@@ -111,16 +119,16 @@ def is_stand_in(npc: Character, player: Character) -> bool:
     return name.endswith(" NPC") and player.name.startswith(name.removesuffix(" NPC"))  # a long name was cut short
 
 
-def _entry(world: World, system: str, name: str, known: Character | None, edits: dict[str, int | None]) -> Entry:
+def _entry(world: World, system: str, name: str, known: Character | None, edits: dict[str, int | None]) -> SheetChange:
     if known is None:
-        return Entry(name, 0, True, False, changes_between({}, edits))
+        return SheetChange(name, 0, True, False, changes_between({}, edits))
     values, had_sheet = world.sheet(known.id, system).values, f"{known.id}:{system}" in world.sheets
     spelling = {fold(trait): trait for trait in values}
     respelt = {spelling.get(fold(trait), trait): value for trait, value in edits.items()}
-    return Entry(known.name, known.id, False, not known.is_npc, changes_between(values, respelt), had_sheet)
+    return SheetChange(known.name, known.id, False, not known.is_npc, changes_between(values, respelt), had_sheet)
 
 
-def carry_out_import(draft: Draft, plan: Import, ids: range) -> bytes:
+def carry_out_import(draft: Draft, plan: ImportPlan, ids: range) -> bytes:
     """Makes the plan's changes in the draft, and gives the record that `undo_import` takes."""
     world, fresh_ids, entries = draft.world, iter(ids), []
     for name, definition in plan.new_traits.items():
@@ -136,15 +144,17 @@ def carry_out_import(draft: Draft, plan: Import, ids: range) -> bytes:
     return zlib.compress(msgspec.json.encode(record), 1)
 
 
-def _read_record(record: bytes) -> Import:
-    """Release 0.1.0 stored the JSON unpacked."""
+def _read_record(record: bytes) -> ImportPlan:
+    """A stored plan, which release 0.1.0 did not compress. Its entries are decoded singly, so other threads run."""
     fields = msgspec.json.decode(record if record.startswith(b"{") else zlib.decompress(record), type=dict[str, Raw])
-    entries = [msgspec.json.decode(each, type=Entry) for each in msgspec.json.decode(fields["entries"], type=list[Raw])]
-    rest = msgspec.json.decode(msgspec.json.encode({**fields, "entries": []}), type=Import)
+    entries = [
+        msgspec.json.decode(each, type=SheetChange) for each in msgspec.json.decode(fields["entries"], type=list[Raw])
+    ]
+    rest = msgspec.json.decode(msgspec.json.encode({**fields, "entries": []}), type=ImportPlan)
     return replace(rest, entries=entries)
 
 
-def undo_import(draft: Draft, record: bytes) -> tuple[Import, list[str]]:
+def undo_import(draft: Draft, record: bytes) -> tuple[ImportPlan, list[str]]:
     """Takes an import back in the draft, and says what it leaves: all that has been changed or given away since."""
     world, plan, left = draft.world, _read_record(record), []
     for entry in plan.entries:
@@ -165,7 +175,8 @@ def undo_import(draft: Draft, record: bytes) -> tuple[Import, list[str]]:
             left.append(f"Left alone: what has been set on {character.name} since.")
     in_use = {trait.partition("/")[0] for each in world.sheets if each.system == plan.system for trait in each.values}
     for name in plan.new_traits:
-        if name not in in_use and (skill := world.skills.get(f"{plan.system}:{fold(name)}")):
+        skill = world.skills.get(f"{plan.system}:{fold(name)}")
+        if skill and name not in in_use:
             world.skills.remove(skill)
     return plan, left
 

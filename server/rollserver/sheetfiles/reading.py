@@ -1,4 +1,4 @@
-"""From a file's bytes to a cast: choosing the table, and running the steps in order."""
+"""From a file's bytes to its sheets: choosing the grid, and running the steps in order."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,60 +6,63 @@ from typing import Any
 from rollconfig import Limits
 from rollserver.errors import Refusal
 from rollserver.rules.system import System
-from rollserver.sheetfiles import words
-from rollserver.sheetfiles.formats import read_tables
+from rollserver.sheetfiles import labels
+from rollserver.sheetfiles.builder import SheetBuilder
+from rollserver.sheetfiles.formats import read_grids
+from rollserver.sheetfiles.grid import Grid, quoted
 from rollserver.sheetfiles.headers import Headers
 from rollserver.sheetfiles.layout import Layout, find_layout
 from rollserver.sheetfiles.levels import convert_final_levels
-from rollserver.sheetfiles.long import read_long
-from rollserver.sheetfiles.model import Cast, ImportOptions
-from rollserver.sheetfiles.roster import Roster
-from rollserver.sheetfiles.table import Table, shown
+from rollserver.sheetfiles.long import LongReader
+from rollserver.sheetfiles.model import ImportOptions, ParsedFile
 from rollserver.sheetfiles.values import is_plain_value
 from rollserver.sheetfiles.wide import read_wide
 from rollserver.text.wording import listed
 
 
-def read_cast(
+def read_sheets(
     data: bytes, system: System[Any], limits: Limits, options: ImportOptions, check_name: Callable[[str], str]
-) -> Cast:
+) -> ParsedFile:
     """Reads CSV, TSV or xlsx. Whatever is wrong with the file comes back in `problems`, and is never raised.
 
     `check_name` gives a typed name in its tidied form, or raises `Refusal`.
     """
     headers = Headers(system)
 
-    def makes_sense(text: str) -> bool:
+    def is_recognised(text: str) -> bool:
         return is_plain_value(text) or (
-            not any(mark in text for mark in ",;|\t") and (headers.recognises(text) or words.key(text) in words.NAME)
+            not any(mark in text for mark in ",;|\t") and (headers.recognises(text) or labels.key(text) in labels.NAME)
         )
 
     guess = ""
     try:
-        tables, guess = read_tables(data, limits, options, makes_sense)
-        tables = [table for table in tables if table.lines]
-        layout = _choose(tables, headers)
-        roster = Roster(layout.table, headers, limits, options, check_name)
-        (read_long if layout.trait else read_wide)(layout, roster)
+        grids, guess = read_grids(data, limits, options, is_recognised)
+        grids = [grid for grid in grids if grid.rows]
+        layout = _choose(grids, headers)
+        builder = SheetBuilder(layout.grid, headers, limits, options, check_name)
+        if layout.trait:
+            LongReader(layout, builder).read()
+        else:
+            read_wide(layout, builder)
     except Refusal as refusal:
-        return Cast(notes=_encoding_notes(guess, []), problems=[refusal.message])
-    convert_final_levels(roster, options.skill_values)
-    roster.check_sizes()
-    entries = roster.entries.values()
+        return ParsedFile(notes=_encoding_notes(guess, []), problems=[refusal.message])
+    convert_final_levels(builder, options.skill_values)
+    builder.check_sizes()
+    drafts = builder.drafts.values()
     notes = [
-        f"Worksheet {shown(table.title)} is skipped, as it has no {system.id} sheets."
-        for table in tables
-        if table.title != layout.table.title
+        f"Worksheet {quoted(grid.title)} is skipped, as it has no {system.id} sheets."
+        for grid in grids
+        if grid.title != layout.grid.title
     ]
-    notes += _encoding_notes(guess, [entry.name for entry in entries])
-    if not entries:
+    notes += _encoding_notes(guess, [draft.name for draft in drafts])
+    if not drafts:
         notes.append("The file has no characters.")
-    return Cast(
-        {entry.name: entry.sheet() for entry in entries},
-        {entry.name: layout.table.address(entry.spot) for entry in entries},
+    return ParsedFile(
+        {draft.name: draft.sheet() for draft in drafts},
+        {draft.name: layout.grid.address(draft.position) for draft in drafts},
         headers.new_traits,
-        notes + roster.report.notes(),
-        roster.report.problems(),
+        notes + builder.notes.lines(),
+        builder.problems.lines(),
         options,
     )
 
@@ -68,24 +71,24 @@ def _encoding_notes(guess: str, names: list[str]) -> list[str]:
     """A guess is reported even where no name has an accent, since a wrong one can turn an accent into punctuation."""
     if not guess:
         return []
-    doubtful = listed([shown(name) for name in names if not name.isascii()] or ["the names"])
+    doubtful = listed([quoted(name) for name in names if not name.isascii()] or ["the names"])
     return [
         f"The file is not UTF-8, and was read as {guess}, so check the spelling of {doubtful}. "
         "If the guess is wrong, save the file as UTF-8, or name its encoding with rollserver import --encoding."
     ]
 
 
-def _choose(tables: list[Table], headers: Headers) -> Layout:
-    if not tables:
+def _choose(grids: list[Grid], headers: Headers) -> Layout:
+    if not grids:
         raise Refusal("The file is empty.")
-    layouts = [layout for table in tables if (layout := find_layout(table, headers))]
+    layouts = [layout for grid in grids if (layout := find_layout(grid, headers))]
     layouts = [layout for layout in layouts if layout.known] or layouts
     if len(layouts) > 1:
-        titles = listed(shown(layout.table.title) for layout in layouts)
-        raise Refusal(f"The worksheets {titles} could each hold the cast. Choose one with --worksheet NAME.")
+        titles = listed(quoted(layout.grid.title) for layout in layouts)
+        raise Refusal(f"The worksheets {titles} could each hold the sheets. Choose one with --worksheet NAME.")
     if not layouts:
-        number, line = next(iter(tables[0].lines.items()))
-        start = tables[0].cite((number, min(line)))
+        number, row = next(iter(grids[0].rows.items()))
+        start = grids[0].cite((number, min(row)))
         raise Refusal(
             f"There is no name column, or no trait beside it; the file starts at {start}. "
             "Put the header Name over the characters' names, and a trait's name over each column of values."

@@ -64,9 +64,11 @@ def read_value(system: System[Any], columns: Columns, trait: str, text: str) -> 
         raise Refusal(f"This is too long to be a value for {trait}.")
     if text.lower() in _UNSET:
         return Value(None)
-    _refuse_accidents(text)
+    _refuse_spreadsheet_errors(text)
     if trait in columns.learned_skills:
-        text = found[1] if (found := _AS_ON_A_SHEET.fullmatch(text)) else text
+        as_on_a_sheet = _AS_ON_A_SHEET.fullmatch(text)
+        if as_on_a_sheet:
+            text = as_on_a_sheet[1]
         return Value(_number(system, columns, trait, text), learned=text.lower().endswith("learned"))
     if trait in columns.specialties and not is_plain_value(text):
         return _with_specialties(system, columns, trait, text)
@@ -81,7 +83,7 @@ def _is_dots(text: str) -> bool:
     return text[0] != "o" and _DOTS.fullmatch(text) is not None
 
 
-def _refuse_accidents(text: str) -> None:
+def _refuse_spreadsheet_errors(text: str) -> None:
     if _ERROR.fullmatch(text):
         raise Refusal("This is a spreadsheet's error value. Mend the formula, or type the number.")
     if set(text) <= {"?", "\ufffd"} and text:
@@ -114,7 +116,7 @@ def _number(system: System[Any], columns: Columns, trait: str, text: str) -> int
 
 
 def _with_specialties(system: System[Any], columns: Columns, trait: str, text: str) -> Value:
-    """`5 (Long Blades 3B, Axes 1B)`, `4D, Long Blades 1B`, or the specialties alone."""
+    """Reads `5 (Long Blades 3B, Axes 1B)`, `4D, Long Blades 1B`, or the specialties alone."""
     if found := _RANK_FIRST.match(text):
         text = f"{found[1]}; {text[found.end() :]}"
     parts = [part.strip() for part in _PARTS.split(text) if part.strip()] or [text]

@@ -1,153 +1,162 @@
-"""Tables with a line for each character and a header for each trait."""
+"""Wide grids, which have a row for each character and a header for each trait."""
 
 from itertools import pairwise
 
 from rollserver.errors import Refusal, past_limit
-from rollserver.sheetfiles import words
-from rollserver.sheetfiles.headers import Meaning
-from rollserver.sheetfiles.layout import Layout, name_places
-from rollserver.sheetfiles.roster import Roster
-from rollserver.sheetfiles.table import Line
+from rollserver.sheetfiles import labels
+from rollserver.sheetfiles.builder import SheetBuilder
+from rollserver.sheetfiles.grid import Row
+from rollserver.sheetfiles.headers import HeaderMatch
+from rollserver.sheetfiles.layout import Layout, name_columns
 from rollserver.sheetfiles.values import is_unset, looks_like_value
 
 
-def read_wide(layout: Layout, roster: Roster) -> None:
-    """A header that comes again starts a section, which may have other traits."""
-    table = layout.table
-    first = section = _Section(layout, roster, layout.header, layout.name)
+def read_wide(layout: Layout, builder: SheetBuilder) -> None:
+    """Reads a grid in sections. A header that comes again starts a new one, which may have other traits."""
+    grid = layout.grid
+    first = section = _Section(layout, builder, layout.header, layout.name)
     sections, earlier = [first], []
-    for number, line in table.lines.items():
+    for number, row in grid.rows.items():
         if number < layout.header:
             earlier.append(number)
         elif number > layout.header:
-            if name := section.next_header(line):
-                sections.append(section := _Section(layout, roster, number, name))
+            name = section.next_header(row)
+            if name:
+                section = _Section(layout, builder, number, name)
+                sections.append(section)
             else:
-                section.numbers.append(number)
-    if table.flipped:  # columns have no natural order, so characters may stand before the labels
-        first.numbers[:0] = [number for number in earlier if first.is_character(number, least=1)]
+                section.row_numbers.append(number)
+    if grid.transposed:  # columns have no natural order, so characters may stand before the labels
+        first.row_numbers[:0] = [number for number in earlier if first.is_character(number, least=1)]
     for section in sections:
         section.read()
     for number in earlier:
-        if not table.flipped and first.is_character(number, least=2):
-            roster.report.problem((number, layout.name), "This row has values but stands above the header.")
+        if not grid.transposed and first.is_character(number, least=2):
+            builder.problems.add((number, layout.name), "This row has values but stands above the header.")
 
 
 class _Section:
-    def __init__(self, layout: Layout, roster: Roster, header: int, name: int) -> None:
-        self.numbers: list[int] = []
-        self._table = layout.table
-        self._roster = roster
-        self._report = roster.report
+    """One header and the rows under it."""
+
+    def __init__(self, layout: Layout, builder: SheetBuilder, header: int, name: int) -> None:
+        self.row_numbers: list[int] = []
+        self._grid = layout.grid
+        self._builder = builder
+        self._problems, self._notes = builder.problems, builder.notes
         self._header = header
-        self._labels = layout.table.lines[header]
+        self._labels = layout.grid.rows[header]
         self._name = name
 
-    def next_header(self, line: Line) -> int:
-        """The place of the names, if this line is another header."""
-        headers = self._roster.headers
-        if line == self._labels:
+    def next_header(self, row: Row) -> int:
+        """The column of the names, if this row is another header."""
+        headers = self._builder.headers
+        if row == self._labels:
             return self._name
-        if any(map(looks_like_value, line.values())):
+        if any(map(looks_like_value, row.values())):
             return 0
-        names = name_places(line, headers) or [self._name] * (self._name not in line and self._name not in self._labels)
-        return names[0] if names and any(map(headers.recognises, line.values())) else 0
+        if not any(map(headers.recognises, row.values())):
+            return 0
+        names = name_columns(row, headers)
+        if names:
+            return names[0]
+        has_empty_corner = self._name not in row and self._name not in self._labels
+        return self._name if has_empty_corner else 0
 
     def is_character(self, number: int, least: int) -> bool:
-        line, recognises = self._table.lines[number], self._roster.headers.recognises
-        values = sum(looks_like_value(text) for place, text in line.items() if recognises(self._labels.get(place, "")))
-        return values >= least and self._name in line and not words.is_caption(line[self._name])
+        row, recognises = self._grid.rows[number], self._builder.headers.recognises
+        values = sum(looks_like_value(text) for column, text in row.items() if recognises(self._labels.get(column, "")))
+        return values >= least and self._name in row and not labels.is_caption(row[self._name])
 
     def read(self) -> None:
-        limits = self._roster.limits
-        numbers = [number for number in self.numbers if not self._is_footer(number)]
+        limits = self._builder.limits
+        numbers = [number for number in self.row_numbers if not self._is_footer(number)]
         traits = self._traits(numbers)
         if len(numbers) * len(traits) > limits.import_bytes:  # a cell that is left out still unsets its trait
             raise past_limit("The table spreads over too many cells", "import_bytes", limits.import_bytes)
-        gaps = {after: after - before for before, after in pairwise(sorted([self._header, *self.numbers]))}
+        gaps = {after: after - before for before, after in pairwise(sorted([self._header, *self.row_numbers]))}
         usual_gap = min(gaps.values(), default=1)
         for number in numbers:
-            line = self._table.lines[number]
-            cells = [line[place] for place in traits if place in line]
-            if self._name not in line:
+            row = self._grid.rows[number]
+            cells = [row[column] for column in traits if column in row]
+            if self._name not in row:
                 self._nameless(number, cells)
-            elif len(line) == 1 and self._is_heading(line[self._name], gaps.get(number, 0) > usual_gap):
-                self._report.note((number, self._name), "Skipped as a heading or footer: it has no values.")
+            elif len(row) == 1 and self._is_heading(row[self._name], gaps.get(number, 0) > usual_gap):
+                self._notes.add((number, self._name), "Skipped as a heading or footer: it has no values.")
             else:
                 if traits and not cells:
-                    self._report.note((number, self._name), "This character has no values in the file.")
-                entry = self._roster.character((number, self._name))
-                for place, meaning in traits.items():
-                    self._roster.put(entry, meaning, (number, place), line.get(place, ""))
+                    self._notes.add((number, self._name), "This character has no values in the file.")
+                draft = self._builder.character((number, self._name))
+                for column, match in traits.items():
+                    self._builder.put(draft, match, (number, column), row.get(column, ""))
 
     def _is_footer(self, number: int) -> bool:
-        line = self._table.lines[number]
-        place = self._name if self._name in line else min(line)
-        label = line[place]
+        row = self._grid.rows[number]
+        column = self._name if self._name in row else min(row)
+        label = row[column]
         if label.startswith("'"):
             return False
-        is_footer = words.is_total(label) or (self._table.flipped and words.key(label) in words.COUNTER)
-        if is_footer or (words.is_caption(label) and not any(map(looks_like_value, line.values()))):
-            self._report.note((number, place), f"Skipped, as this {self._table.line_word} is no character.")
+        is_footer = labels.is_total(label) or (self._grid.transposed and labels.key(label) in labels.COUNTER)
+        if is_footer or (labels.is_caption(label) and not any(map(looks_like_value, row.values()))):
+            self._notes.add((number, column), f"Skipped, as this {self._grid.row_word} is no character.")
             return True
         return False
 
     def _is_heading(self, text: str, set_apart: bool) -> bool:
         try:
-            self._roster.name(text)
+            self._builder.name(text)
         except Refusal:
             return True
         return set_apart and not text.startswith("'")
 
     def _nameless(self, number: int, cells: list[str]) -> None:
         if any(map(looks_like_value, cells)):
-            self._report.problem((number, self._name), f"This {self._table.line_word} has values but no name.")
+            self._problems.add((number, self._name), f"This {self._grid.row_word} has values but no name.")
         elif not all(map(is_unset, cells)):
-            first = min(self._table.lines[number])
-            self._report.note((number, first), f"Skipped, as this {self._table.line_word} has no name.")
+            first = min(self._grid.rows[number])
+            self._notes.add((number, first), f"Skipped, as this {self._grid.row_word} has no name.")
 
-    def _traits(self, numbers: list[int]) -> dict[int, Meaning]:
-        """The trait at each place that has one."""
-        under: dict[int, dict[int, str]] = {place: {} for place in self._labels}
+    def _traits(self, numbers: list[int]) -> dict[int, HeaderMatch]:
+        """The trait at each column that has one."""
+        under: dict[int, dict[int, str]] = {column: {} for column in self._labels}
         for number in numbers:
-            for place, text in self._table.lines[number].items():
-                under.setdefault(place, {})[number] = text
+            for column, text in self._grid.rows[number].items():
+                under.setdefault(column, {})[number] = text
         names = under.pop(self._name, {})
-        rivals = name_places(self._labels, self._roster.headers)
-        traits: dict[int, Meaning] = {}
+        rivals = name_columns(self._labels, self._builder.headers)
+        traits: dict[int, HeaderMatch] = {}
         taken: dict[str, int] = {}
-        for place, cells in sorted(under.items()):
-            spot = (self._header, place)
+        for column, cells in sorted(under.items()):
+            position = (self._header, column)
             if cells and cells == names:  # the header row again, where characters are columns
                 continue
-            if place in rivals and cells:
-                other = self._table.cite((self._header, self._name))
-                self._report.problem(spot, f"Both this and {other} could hold the names. Start one header with #.")
-            elif place not in self._labels:
-                self._unlabelled(place, cells)
-            elif meaning := self._trait(place, cells):
-                if taken.setdefault(meaning.trait, place) == place:
-                    traits[place] = meaning
+            if column in rivals and cells:
+                other = self._grid.cite((self._header, self._name))
+                self._problems.add(position, f"Both this and {other} could hold the names. Start one header with #.")
+            elif column not in self._labels:
+                self._unlabelled(column, cells)
+            elif match := self._trait(column, cells):
+                if taken.setdefault(match.trait, column) == column:
+                    traits[column] = match
                 else:
-                    other = self._table.address((self._header, taken[meaning.trait]))
-                    self._report.problem(spot, f"{meaning.trait} is in the file twice, here and at {other}.")
+                    other = self._grid.address((self._header, taken[match.trait]))
+                    self._problems.add(position, f"{match.trait} is in the file twice, here and at {other}.")
         return traits
 
-    def _trait(self, place: int, cells: dict[int, str]) -> Meaning | None:
-        label = self._labels[place]
+    def _trait(self, column: int, cells: dict[int, str]) -> HeaderMatch | None:
+        label = self._labels[column]
         texts = [text for text in set(cells.values()) if not is_unset(text)]
         values = sum(map(looks_like_value, texts))
-        kind = self._roster.headers.meaning(label).kind
-        if self._table.flipped and kind != "trait" and (not cells or place < self._name or words.is_caption(label)):
+        kind = self._builder.headers.match(label).kind
+        if self._grid.transposed and kind != "trait" and (not cells or column < self._name or labels.is_caption(label)):
             kind, values = "skip", 0  # a title or footer shares its column with the labels
         # A stray number among prose does not make a trait of the column.
-        has_values = values > 0 and (kind == "doubt" or values * 2 >= len(texts))
-        return self._roster.trait((self._header, place), label, has_values, bool(texts) or kind == "skip")
+        has_values = values > 0 and (kind == "doubtful" or values * 2 >= len(texts))
+        return self._builder.trait((self._header, column), label, has_values, bool(texts) or kind == "skip")
 
-    def _unlabelled(self, place: int, cells: dict[int, str]) -> None:
-        word = self._table.place_word
+    def _unlabelled(self, column: int, cells: dict[int, str]) -> None:
+        word = self._grid.column_word
         values = [number for number, text in cells.items() if looks_like_value(text)]
-        if values and place > self._name:  # before the names, they only number the lines
-            self._report.problem((values[0], place), f"This {word} has values but no header to name their trait.")
+        if values and column > self._name:  # before the names, they only number the rows
+            self._problems.add((values[0], column), f"This {word} has values but no header to name their trait.")
         else:
-            self._report.note((min(cells), place), f"Skipped, as this {word} has no header.")
+            self._notes.add((min(cells), column), f"Skipped, as this {word} has no header.")

@@ -11,8 +11,8 @@ from functools import lru_cache
 
 from rollconfig import Limits
 from rollserver.errors import Refusal, past_limit
+from rollserver.sheetfiles.grid import Grid, quoted
 from rollserver.sheetfiles.package import Package
-from rollserver.sheetfiles.table import Table, shown
 from rollserver.sheetfiles.worksheet import Worksheet
 from rollserver.text.vocabulary import fold
 from rollserver.text.wording import listed
@@ -28,13 +28,13 @@ _OTHER_ZIPS = {
 }
 
 
-def read_workbook(data: bytes, limits: Limits, worksheet: str) -> list[Table]:
+def read_workbook(data: bytes, limits: Limits, worksheet: str) -> list[Grid]:
     """The named worksheet, or else all that are not hidden."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             _check_kind(archive.namelist())
             _check_unpacked_size(archive, limits.import_unpacked_bytes)
-            return _tables(archive, limits, worksheet)
+            return _grids(archive, limits, worksheet)
     except Refusal:
         raise
     except Exception as error:  # a damaged archive or its XML fails in too many ways to list
@@ -63,33 +63,33 @@ def _check_unpacked_size(archive: zipfile.ZipFile, most: int) -> None:
                     raise past_limit("The workbook unpacks to too many bytes", "import_unpacked_bytes", most)
 
 
-def _tables(archive: zipfile.ZipFile, limits: Limits, wanted: str) -> list[Table]:
+def _grids(archive: zipfile.ZipFile, limits: Limits, wanted: str) -> list[Grid]:
     package = Package(archive)
     sheets = list(package.worksheets())
     if wanted:
         chosen = [sheet for sheet in sheets if fold(sheet.name) == fold(wanted)]
         if not chosen:
-            titles = listed(shown(sheet.name) for sheet in sheets)
-            raise Refusal(f"There is no worksheet {shown(wanted)}. The workbook has {titles}.")
+            titles = listed(quoted(sheet.name) for sheet in sheets)
+            raise Refusal(f"There is no worksheet {quoted(wanted)}. The workbook has {titles}.")
     else:
         chosen = [sheet for sheet in sheets if sheet.is_visible]
-    strings, show_number = package.strings(), _number_shower(package)
-    tables = []
+    strings, format_number = package.strings(), _number_formatter(package)
+    grids = []
     for sheet in {sheet.path: sheet for sheet in chosen}.values():  # a part is unpacked once only
         with archive.open(sheet.path) as xml:
-            lines = Worksheet(strings, show_number, package.is_uncalculated).read(xml, limits)
-        tables.append(Table(lines, sheet.name if len(sheets) > 1 else ""))
-    return tables
+            rows = Worksheet(strings, format_number, package.is_uncalculated).read(xml, limits)
+        grids.append(Grid(rows, sheet.name if len(sheets) > 1 else ""))
+    return grids
 
 
-def _number_shower(package: Package) -> Callable[[str, str], str]:
+def _number_formatter(package: Package) -> Callable[[str, str], str]:
     from openpyxl.styles.numbers import is_date_format  # slow to import, and most runs never need it
     from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
     formats, epoch = package.number_formats(), MAC_EPOCH if package.counts_from_1904 else WINDOWS_EPOCH
 
     @lru_cache(maxsize=4096)
-    def show(saved: str, style: str) -> str:
+    def format_number(saved: str, style: str) -> str:
         number, code = float(saved), formats.get(style, "")
         if is_date_format(code):
             with suppress(ValueError, OverflowError):
@@ -98,4 +98,4 @@ def _number_shower(package: Package) -> Callable[[str, str], str]:
             return f"{number * 100:.12g}%"
         return f"{number:.12g}"  # twelve digits hide the noise of binary fractions
 
-    return show
+    return format_number

@@ -1,4 +1,4 @@
-"""One worksheet's XML as lines of text, each cell as a CSV saved from it would have it.
+"""One worksheet's XML as rows of text, each cell as a CSV saved from it would have it.
 
 The libraries each lose something that an import needs. openpyxl reads no Strict Open XML, and when streaming tells
 neither of merged cells nor of a formula whose result was never saved. calamine gives such a formula, and an error
@@ -13,8 +13,8 @@ from xml.parsers import expat
 
 from rollconfig import Limits
 from rollserver.errors import past_limit
+from rollserver.sheetfiles.grid import Position, Row, filled_rows
 from rollserver.sheetfiles.package import unescape
-from rollserver.sheetfiles.table import Line, Spot, filled_lines
 
 _CHUNK = 1 << 16
 _AREA = re.compile(r"([A-Z]{1,3})([0-9]{1,7}):([A-Z]{1,3})([0-9]{1,7})")
@@ -22,11 +22,15 @@ _DIGITS = "0123456789"
 
 
 class Worksheet:
-    """`show_number` gives the text of a number in a style. `uncalculated` is the workbook's own word for itself."""
+    """A streaming reader of one worksheet.
 
-    def __init__(self, strings: Sequence[str], show_number: Callable[[str, str], str], uncalculated: bool) -> None:
+    `format_number` gives the text of a number in a style. `uncalculated` says that the workbook asks for its formulas
+    to be worked out on opening.
+    """
+
+    def __init__(self, strings: Sequence[str], format_number: Callable[[str, str], str], uncalculated: bool) -> None:
         self._strings = strings
-        self._show_number = show_number
+        self._format_number = format_number
         self._uncalculated = uncalculated
         self._rows: list[tuple[int, list[tuple[int, str]]]] = []
         self._cells: list[tuple[int, str]] = []
@@ -35,18 +39,18 @@ class Worksheet:
         self._text: list[str] = []
         self._value = self._formula = ""
         self._has_value = False
-        self._formulas: dict[Spot, str] = {}  # those with a saved result
+        self._formulas: dict[Position, str] = {}  # those with a saved result
         self._merged: list[str] = []
 
-    def read(self, xml: IO[bytes], limits: Limits) -> dict[int, Line]:
-        lines = dict(sorted(filled_lines(self._parse(xml), limits).items()))
+    def read(self, xml: IO[bytes], limits: Limits) -> dict[int, Row]:
+        rows = dict(sorted(filled_rows(self._parse(xml), limits).items()))
         # Some libraries save 0 for every formula, and ask the spreadsheet to work them out on opening.
-        results = {lines.get(row, {}).get(column) for row, column in self._formulas}
+        results = {rows.get(row, {}).get(column) for row, column in self._formulas}
         if self._uncalculated and results <= {"0", "0%"}:
             for (row, column), formula in self._formulas.items():
-                lines[row][column] = formula
-        self._spread_merged(lines, limits)
-        return lines
+                rows[row][column] = formula
+        self._spread_merged(rows, limits)
+        return rows
 
     def _parse(self, xml: IO[bytes]) -> Iterator[tuple[int, list[tuple[int, str]]]]:
         parser = expat.ParserCreate()
@@ -79,7 +83,8 @@ class Worksheet:
             self._value += "".join(self._text)
             self._has_value = True
         elif tag == "c":
-            if text := self._cell_text():
+            text = self._cell_text()
+            if text:
                 self._cells.append((self._column, text))
         elif tag == "f":
             self._formula = "=" + "".join(self._text)
@@ -93,23 +98,23 @@ class Worksheet:
         if self._formula:
             self._formulas[self._row, self._column] = self._formula
         if kind == "n":
-            return self._show_number(value, self._attributes.get("s", "0"))
+            return self._format_number(value, self._attributes.get("s", "0"))
         if kind == "b":
             return "FALSE" if value == "0" else "TRUE"
         return self._strings[int(value)] if kind == "s" else unescape(value)
 
-    def _spread_merged(self, lines: dict[int, Line], limits: Limits) -> None:
+    def _spread_merged(self, rows: dict[int, Row], limits: Limits) -> None:
         """A number merged over several cells holds for each of them. Merged words are a title, and stay in one."""
         cells_left = limits.import_bytes  # the most that a CSV could hold
         for area in filter(None, map(_AREA.fullmatch, self._merged)):
-            rows, columns = range(int(area[2]), int(area[4]) + 1), range(_column(area[1]), _column(area[3]) + 1)
-            text = lines.get(rows.start, {}).get(columns.start, "")
+            numbers, columns = range(int(area[2]), int(area[4]) + 1), range(_column(area[1]), _column(area[3]) + 1)
+            text = rows.get(numbers.start, {}).get(columns.start, "")
             if text.removesuffix("%").isdigit():
-                cells_left -= len(rows) * len(columns)
+                cells_left -= len(numbers) * len(columns)
                 if cells_left < 0:
                     raise past_limit("The workbook merges too many cells", "import_bytes", limits.import_bytes)
-                for row in filter(lines.__contains__, rows):
-                    lines[row].update(dict.fromkeys(columns, text))
+                for row in filter(rows.__contains__, numbers):
+                    rows[row].update(dict.fromkeys(columns, text))
 
 
 @lru_cache(maxsize=4096)

@@ -1,4 +1,4 @@
-"""Sheets as a table that reads back the same with no flag, and in which no cell can run as a formula."""
+"""Sheets as a grid that reads back the same with no flag, and in which no cell can run as a formula."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rollserver.rules.system import System
-from rollserver.sheetfiles import words
+from rollserver.sheetfiles import labels
 from rollserver.sheetfiles.headers import AS_WRITTEN, Headers
 from rollserver.text.vocabulary import fold
 
@@ -14,7 +14,7 @@ Sheets = Mapping[str, Mapping[str, int]]
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
 
 
-def write_cast(sheets: Sheets, system: System[Any], separator: str = ",") -> str:
+def write_csv(sheets: Sheets, system: System[Any], separator: str = ",") -> str:
     out = io.StringIO()
     csv.writer(out, delimiter=separator, lineterminator="\n").writerows(_rows(sheets, system))
     return out.getvalue()
@@ -37,10 +37,12 @@ def write_workbook(sheets: Sheets, system: System[Any]) -> bytes:
 def _rows(sheets: Sheets, system: System[Any]) -> list[list[str | int | None]]:
     headers = Headers(system)
     traits = _traits(sheets, headers)
-    rows: list[list[str | int | None]] = [["Name", *(_inert(_header(trait, sheets, headers)) for trait in traits)]]
+    rows: list[list[str | int | None]] = [
+        ["Name", *(_escape_formula(_header(trait, sheets, headers)) for trait in traits)]
+    ]
     for name in sorted(sheets, key=lambda name: (fold(name), name)):
-        is_mistakable = words.is_total(name) or (not sheets[name] and words.is_caption(name))
-        rows.append([f"'{name}" if is_mistakable else _inert(name), *map(sheets[name].get, traits)])
+        is_mistakable = labels.is_total(name) or (not sheets[name] and labels.is_caption(name))
+        rows.append([f"'{name}" if is_mistakable else _escape_formula(name), *map(sheets[name].get, traits)])
     return rows
 
 
@@ -48,10 +50,10 @@ def _traits(sheets: Sheets, headers: Headers) -> list[str]:
     """The traits in use, in the system's order, with specialties after their ability."""
     order = {trait: index for index, trait in enumerate(headers.system.traits)}
     traits = {trait for sheet in sheets.values() for trait in sheet}
-    # Every trait makes a template of an empty cast, and shows which way the table runs when all are named like Will.
+    # Every trait makes a template of an empty export, and shows which way the grid runs when all are named like Will.
     filled = (name for name in sheets if any(map(headers.system.has_trait, sheets[name])))
-    if all(headers.recognises(name) or words.key(name) in words.NO_TRAIT for name in filled):
-        traits |= {trait for trait in order if headers.meaning(trait).kind == "trait"}
+    if all(headers.recognises(name) or labels.key(name) in labels.NO_TRAIT for name in filled):
+        traits |= {trait for trait in order if headers.match(trait).kind == "trait"}
     return sorted(traits, key=lambda trait: (order.get(trait.partition("/")[0], len(order)), fold(trait), trait))
 
 
@@ -64,10 +66,10 @@ def _header(trait: str, sheets: Sheets, headers: Headers) -> str:
         trait in sheet and columns.looks_final(trait, sheet) for sheet in sheets.values()
     ):
         return f"{trait} (learned)"
-    meaning = headers.meaning(trait)
+    match = headers.match(trait)
     # An unlisted specialty must not come back as a listed one that it happens to resemble.
-    return trait if meaning.trait == trait or meaning.kind == "unknown" else f"{trait} ({AS_WRITTEN})"
+    return trait if match.trait == trait or match.kind == "unknown" else f"{trait} ({AS_WRITTEN})"
 
 
-def _inert(text: str) -> str:
+def _escape_formula(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) or text[:1].isspace() else text

@@ -12,13 +12,13 @@ def key(text: str) -> str:
     return _PUNCTUATION.sub("", fold(text))
 
 
-def _keys(words: str) -> frozenset[str]:
-    return frozenset(map(key, words.split(",")))
+def _keys(labels: str) -> frozenset[str]:
+    return frozenset(map(key, labels.split(",")))
 
 
 NAME = _keys("name, names, character, characters, character name, char name, pc name, npc name")
 #: These head the names only where nothing in NAME does.
-LESSER_NAME = _keys("pc, pcs, npc, npcs, pc/npc, who, char, hero, full name, nom, nombre, nome, naam, namn")
+FALLBACK_NAME = _keys("pc, pcs, npc, npcs, pc/npc, who, char, hero, full name, nom, nombre, nome, naam, namn")
 TRAIT = _keys(
     "trait, traits, trait name, skill, skills, skill name, stat, stats, ability, abilities, attribute, attributes,"
     "stat/skill, trait/character, variable, field, key"
@@ -46,10 +46,10 @@ _CAPTION = re.compile(
 
 
 def is_total(text: str) -> bool:
-    """Whether a line that starts so is no character, whatever numbers follow."""
+    """Whether a row that starts so is no character, whatever numbers follow."""
     return _TOTAL.fullmatch(text) is not None
 
 
 def is_caption(text: str) -> bool:
-    """Whether a line that starts so, and holds no values, is a heading or a footer."""
+    """Whether a row that starts so, and holds no values, is a heading or a footer."""
     return _CAPTION.fullmatch(text) is not None or key(text) in NO_TRAIT or key(text) in NAME

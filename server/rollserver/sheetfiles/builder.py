@@ -1,0 +1,147 @@
+"""The sheets of one file as they are gathered: checked names, checked values, and the cell that each came from."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from rollconfig import Limits
+from rollserver.errors import Refusal, past_limit
+from rollserver.sheetfiles.grid import Grid, Position, Remarks
+from rollserver.sheetfiles.headers import HeaderMatch, Headers
+from rollserver.sheetfiles.model import ImportOptions, SkillValues
+from rollserver.sheetfiles.values import Value, read_value
+from rollserver.text.vocabulary import fold
+from rollserver.world.names import without_marks
+
+
+class SheetDraft:
+    """One character in the file."""
+
+    def __init__(self, name: str, position: Position, written: str = "") -> None:
+        self.name = name
+        self.written = written  # how the file spells it, where no name may be spelt so
+        self.position = position
+        self.values: dict[str, int | None] = {}
+        self.positions: dict[str, Position] = {}
+        self.skill_values: dict[str, SkillValues] = {}  # where a header or cell said which
+
+    def sheet(self) -> dict[str, int | None]:
+        """The values to import. A specialty that is set under one spelling is not also unset under another."""
+        given = set(map(fold, self.positions))
+        return {trait: value for trait, value in self.values.items() if value is not None or fold(trait) not in given}
+
+
+class SheetBuilder:
+    """Checks the names, headers and cells that a reader finds, and keeps the sheets and the remarks."""
+
+    def __init__(
+        self, grid: Grid, headers: Headers, limits: Limits, options: ImportOptions, check_name: Callable[[str], str]
+    ) -> None:
+        self.headers = headers
+        self.limits = limits
+        self.problems, self.notes = Remarks(grid), Remarks(grid)
+        self.drafts: dict[str, SheetDraft] = {}
+        self._grid = grid
+        self._options = options
+        self._check_name = check_name
+        self._read: dict[tuple[str, str], Value | str] = {}
+
+    def name(self, text: str, respell: bool = False) -> str:
+        if "\ufffd" in text or "??" in text:
+            raise Refusal("A letter of this name was lost to the file's encoding. Save it as CSV UTF-8 or xlsx.")
+        if text.startswith(("=", "#")):
+            raise Refusal("This is a formula or a spreadsheet's error value, not a name.")
+        with suppress(UnicodeError):  # UTF-8 that was once opened as Windows-1252 and saved again, which is valid UTF-8
+            text = text.encode("cp1252").decode("utf-8")
+        text = text.removeprefix("'")
+        return self._check_name(without_marks(text) if respell else text)
+
+    def _new_draft(self, position: Position) -> SheetDraft:
+        text = self._grid.text(position)
+        try:
+            return SheetDraft(self.name(text), position)
+        except Refusal as refusal:
+            try:
+                return SheetDraft(self.name(text, respell=True), position, written=fold(text))
+            except Refusal:
+                raise refusal from None
+
+    def character(self, position: Position, may_repeat: bool = False) -> SheetDraft:
+        """The draft for a name. A bad name gets one that is thrown away, so that its values are still checked."""
+        try:
+            new = self._new_draft(position)
+        except Refusal as refusal:
+            self.problems.add(position, refusal.message)
+            return SheetDraft("", position)
+        draft = self.drafts.setdefault(fold(new.name), new)
+        if draft is new and new.written:
+            self.notes.add(position, f"Read as {new.name}, since a name cannot hold those marks.")
+        if draft.position == position or (may_repeat and draft.written == new.written):
+            return draft
+        self.problems.add(
+            position, f"{draft.name} is in the file twice, here and at {self._grid.address(draft.position)}."
+        )
+        return new
+
+    def trait(self, position: Position, text: str, has_values: bool, has_words: bool) -> HeaderMatch | None:
+        """The trait under a header, given what stands under it. Without one, a remark says why."""
+        match = self.headers.match(text)
+        if match.kind == "unknown" and has_values and self._options.add_traits:
+            match = self._add(text)
+        if match.kind == "trait":
+            if match.remark:
+                self.notes.add(position, match.remark)
+            return match
+        if match.kind == "skip":
+            self.notes.add(position, match.remark or "Skipped, as it holds no trait.")
+        elif has_values or (match.kind == "doubtful" and not has_words):
+            self.problems.add(position, match.remark)
+        else:
+            self.notes.add(position, "Skipped, as it is no trait and holds no numbers.")
+        return None
+
+    def _add(self, text: str) -> HeaderMatch:
+        if len(self.headers.new_traits) >= self.limits.traits_per_sheet:
+            raise past_limit("The file adds too many traits", "traits_per_sheet", self.limits.traits_per_sheet)
+        try:
+            return self.headers.add(text)
+        except Refusal as refusal:
+            return HeaderMatch("doubtful", remark=refusal.message)
+
+    def put(self, draft: SheetDraft, match: HeaderMatch, position: Position, text: str) -> None:
+        """Reads one cell onto a sheet."""
+        trait = match.trait
+        value = self._value(trait, text)
+        if isinstance(value, str):
+            self.problems.add(position, value)
+            return
+        if value.number is None:
+            draft.values.setdefault(trait, None)
+        elif trait in draft.positions:
+            first = self._grid.address(draft.positions[trait])
+            self.problems.add(position, f"{draft.name}'s {trait} is given twice, here and at {first}.")
+        else:
+            draft.values[trait], draft.positions[trait] = value.number, position
+            if value.learned or match.skill_values:
+                draft.skill_values[trait] = "learned" if value.learned else match.skill_values
+        for name, dice in value.specialties:
+            specialty = self.headers.match(f"{trait}/{name}")
+            if specialty.kind == "trait":
+                self.put(draft, specialty, position, dice)
+            else:
+                self.problems.add(position, specialty.remark)
+
+    def _value(self, trait: str, text: str) -> Value | str:
+        """A value or the cause of its refusal. A column holds few distinct texts, so each is read once."""
+        if (trait, text) not in self._read:
+            try:
+                self._read[trait, text] = read_value(self.headers.system, self.headers.columns, trait, text)
+            except Refusal as refusal:
+                self._read[trait, text] = refusal.message
+        return self._read[trait, text]
+
+    def check_sizes(self) -> None:
+        most = self.limits.traits_per_sheet
+        for draft in self.drafts.values():
+            if len(draft.positions) > most:
+                refusal = past_limit(f"This sheet has {len(draft.positions)} traits", "traits_per_sheet", most)
+                self.problems.add(draft.position, refusal.message)
