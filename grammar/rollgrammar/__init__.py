@@ -2,9 +2,10 @@
 
 from rollgrammar.errors import SentenceError
 from rollgrammar.lexicon import KEYWORDS, plain, split_reason
+from rollgrammar.phrases import parse_names
 from rollgrammar.prove import parse_prove
 from rollgrammar.quoting import needs_quotes, quote_names, reads_as_dice
-from rollgrammar.sentence import parse_names, parse_roll
+from rollgrammar.sentence import parse_roll
 
 __all__ = [
     "KEYWORDS",

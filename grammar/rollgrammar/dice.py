@@ -1,22 +1,31 @@
-"""One dice token, such as `4d6r1kh3`, as a `Dice` value."""
+"""The grammar of one dice token, such as `4d6r1kh3`, in lower case and without its spaces."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, cast
 
-from msgspec.structs import astuple, replace
+import pyparsing as pp
+from msgspec.structs import astuple
 
+from rollgrammar.elements import compare
 from rollgrammar.errors import SentenceError
-from rollgrammar.lexicon import COMPARE, DICE_OPTION
 from rollgrammar.syntax import Dice, Faces, Keep, Operator
 
-_HEAD = re.compile(r"([0-9]*)d([0-9]+|%|f)?")
-_OPTION = re.compile(DICE_OPTION)
-_PARTS = re.compile(rf"([a-z!]+)({COMPARE})?([0-9]*)")
 _LOOSE_EDGE = re.compile(r"\s(?:adv|dis)", re.IGNORECASE)
 _SPELLINGS = {"==": "=", "=>": ">=", "=<": "<="}
-_KEEP_WORDS = {"k": "kh", "keep": "kh", "keephigh": "kh", "keeplow": "kl"}
-_KEEP_WORDS |= {"drop": "dl", "drophigh": "dh", "droplow": "dl"}
+_KEEPS: dict[str, Any] = {
+    **dict.fromkeys(["kh", "k", "keep", "keephigh", "keephighest"], "kh"),
+    **dict.fromkeys(["kl", "keeplow", "keeplowest"], "kl"),
+    **dict.fromkeys(["dh", "drophigh", "drophighest"], "dh"),
+    **dict.fromkeys(["dl", "drop", "droplow", "droplowest"], "dl"),
+}
+_NAMED_SIDES: dict[str, dict[str, Any]] = {
+    "": {"sides": 6, "sides_typed": False},
+    "f": {"sides": 3, "fate": True},
+    "%": {"sides": 100},
+    "00": {"sides": 100},
+}
 
 
 class Edged(Dice, frozen=True, tag="edged"):
@@ -33,45 +42,40 @@ def read_operator(text: str) -> Operator:
     return cast(Operator, _SPELLINGS.get(text, text))
 
 
+def _faces(operator: str, number: str) -> Faces:
+    return Faces(read_operator(operator or "="), int(number))
+
+
+def _option(element: pp.ParserElement, read: Callable[..., dict[str, Any]]) -> pp.ParserElement:
+    """Yields the option as it was typed, and the fields of `Dice` that `read` makes of its parts."""
+    return element.set_parse_action(lambda parts: [("".join(parts), read(*parts))])
+
+
+digits = pp.Word(pp.nums)
+faces = pp.Opt(compare, "") + digits
+
+keep = _option(pp.one_of(list(_KEEPS)) + pp.Opt(digits, ""), lambda how, n: {"keep": Keep(_KEEPS[how], int(n or 1))})
+explode = _option(pp.Word("!"), lambda _: {"explode": True})
+reroll = _option(pp.one_of("r ro") + faces, lambda how, *on: {"reroll": _faces(*on), "reroll_once": how == "ro"})
+counting = _option("cs" + faces, lambda _, *on: {"counting": _faces(*on)})
+edge = _option(pp.one_of("adv advantage dis disadvantage"), lambda word: {"edge": word})
+options = [keep, explode, reroll, counting, edge]
+
+count_and_sides = pp.Regex(r"(?P<count>[0-9]*)d(?P<sides>[0-9]+|%|f|)", as_group_list=True)
+# Each option may stand once, so there is no need to read past one more than all of them.
+dice = count_and_sides + (pp.StringEnd() | pp.MatchFirst(options)[1, len(options) + 1])
+
+
 @lru_cache(maxsize=1024)
 def read_dice(token: str) -> Dice:
-    text = "".join(token.lower().split())
-    head = _HEAD.match(text)
-    assert head is not None
-    count, sides = int(head[1] or 1), head[2]
-    if sides is None:
-        dice = Dice(count, 6, sides_typed=False)
-    elif sides == "f":
-        dice = Dice(count, 3, fate=True)
-    else:
-        dice = Dice(count, 100 if sides in ("%", "00") else int(sides))
-    edge = ""
-    for option in _OPTION.findall(text, head.end()):
-        if not option.startswith(("adv", "dis")):
-            dice = _with_option(dice, option)
-        elif edge:
-            raise SentenceError(f"'{option}' applies to a single die, and that die has '{edge}' already.")
-        else:
-            edge = option
-    if not edge:
-        return dice
-    return replace(Edged(*astuple(dice)), edge=edge, is_loose=bool(_LOOSE_EDGE.search(token)))
-
-
-def _with_option(dice: Dice, option: str) -> Dice:
-    parts = _PARTS.fullmatch(option)
-    assert parts is not None
-    name, operator, number = parts.groups()
-    changes: dict[str, Any]
-    if name == "!":
-        changes = {"explode": True}
-    elif name == "cs":
-        changes = {"counting": Faces(read_operator(operator or "="), int(number))}
-    elif name in ("r", "ro"):
-        changes = {"reroll": Faces(read_operator(operator or "="), int(number)), "reroll_once": name == "ro"}
-    else:
-        name = name.removesuffix("est")
-        changes = {"keep": Keep(cast(Any, _KEEP_WORDS.get(name, name)), int(number or 1))}
-    if getattr(dice, next(iter(changes))):
-        raise SentenceError(f"'{option}' is one too many: dice take one reroll, one !, one keep or drop and one cs.")
-    return replace(dice, **changes)
+    (count, sides), *chosen = dice.parse_string("".join(token.lower().split()))
+    fields: dict[str, Any] = {"count": int(count or 1), **(_NAMED_SIDES.get(sides) or {"sides": int(sides)})}
+    for typed, changes in chosen:
+        if "edge" in changes and "edge" in fields:
+            raise SentenceError(f"'{typed}' applies to a single die, and that die has '{fields['edge']}' already.")
+        if changes.keys() & fields.keys():
+            raise SentenceError(f"'{typed}' is one too many: dice take one reroll, one !, one keep or drop and one cs.")
+        fields |= changes
+    if "edge" in fields:
+        return Edged(**fields, is_loose=bool(_LOOSE_EDGE.search(token)))
+    return Dice(**fields)

@@ -72,7 +72,8 @@ def not_a_roll(sentence: str, rest: str) -> SentenceError:
 
 def _advice(sentence: str, rest: str) -> str | None:
     for pattern, advice in _OTHER_NOTATION:
-        if found := re.search(pattern, sentence, re.IGNORECASE):
+        found = re.search(pattern, sentence, re.IGNORECASE)
+        if found:
             return found.expand(advice)
     for pattern, advice in _UNFINISHED:
         if re.match(pattern, rest, re.IGNORECASE):

@@ -1,54 +1,28 @@
 """Arithmetic over dice, numbers and phrases: the part that every clause of the sentence shares."""
 
-import re
 from typing import Literal
 
 import pyparsing as pp
 
 from rollgrammar.dice import Edged, read_dice
-from rollgrammar.elements import Chain, Links, bracketed, token
-from rollgrammar.lexicon import DICE, EDGE, END, PHRASE, read_words
+from rollgrammar.elements import token
+from rollgrammar.lexicon import DICE, EDGE, END
+from rollgrammar.phrases import phrase
 from rollgrammar.syntax import Factor, Measure, Node, Number, Phrase, Product, Sum, Term, Terms
 
 _Operand = tuple[str, Node]  # a value, after the operator and signs that lead it
-_SIGNS = r"[-+\s]*+"
-_ATOM = (
-    rf"({DICE})|([0-9]+)\s*(%|b{END})|([0-9]+){END}"
-    rf"|({EDGE})(?!\s+(?!to{END}|at{END})\w)|({PHRASE})"
-)
 
 
-def _read_atom(atom: re.Match[str]) -> Node:
-    dice, amount, unit, number, edge, phrase = atom.groups()
-    if dice:
-        return read_dice(dice)
-    if number:
-        return Number(int(number))
-    if phrase:
-        return Phrase(read_words(phrase))
-    if edge:
-        return Edged(1, 20, edge=edge)
-    return Measure(int(amount), unit.upper())
-
-
-def _sign(lead: str) -> Literal[1, -1]:
-    return -1 if lead.count("-") % 2 else 1
-
-
-def _factor(lead: str, value: Node) -> Node:
-    return Sum((Term(value, -1, signed=True),)) if _sign(lead) < 0 else value
-
-
-def _read_terms(links: Links) -> Terms:
+def _read_terms(tokens: pp.ParseResults) -> list[Terms]:
+    """Gathers the operands that `*` and `/` join into one term each."""
     runs: list[list[_Operand]] = []
-    for opening, found in links:
-        lead = opening[0].lstrip().removesuffix("(")
-        operand = lead, _read_atom(found) if opening.lastgroup == "atom" else Sum(found)
+    parts = list(tokens)
+    for lead, value in zip(parts[::2], parts[1::2], strict=True):
         if lead.startswith(("*", "/")):
-            runs[-1].append(operand)
+            runs[-1].append((lead, value))
         else:
-            runs.append([operand])
-    return tuple([_term(run, is_first=run is runs[0]) for run in runs])
+            runs.append([(lead, value)])
+    return [tuple([_term(run, is_first=run is runs[0]) for run in runs])]
 
 
 def _term(run: list[_Operand], is_first: bool) -> Term:
@@ -61,13 +35,28 @@ def _term(run: list[_Operand], is_first: bool) -> Term:
     return Term(Product(_factor(unary, value), rest), _sign(joint), bool(lead))
 
 
-_atom, _inner = token(_ATOM), pp.Forward()
-_group = bracketed(_inner)
+def _factor(lead: str, value: Node) -> Node:
+    return Sum((Term(value, -1, signed=True),)) if _sign(lead) < 0 else value
+
+
+def _sign(lead: str) -> Literal[1, -1]:
+    return -1 if lead.count("-") % 2 else 1
+
+
 #: Yields one result: a tuple of terms.
-expression = Chain(
-    "expression",
-    {"group": (rf"{_SIGNS}\(", _group), "atom": (_SIGNS, _atom)},
-    {"group": (rf"[-+*/]{_SIGNS}\(", _group), "atom": (rf"[-+*/]{_SIGNS}", _atom)},
-    _read_terms,
+expression = pp.Forward()
+
+dice = token(DICE).set_parse_action(lambda tokens: read_dice(tokens[0]))
+measure = token(rf"[0-9]+ ?(?:%|b{END})").set_parse_action(
+    lambda tokens: Measure(int(tokens[0][:-1]), tokens[0][-1].upper())
 )
-_inner <<= expression
+number = token(rf"[0-9]+{END}").set_parse_action(lambda tokens: Number(int(tokens[0])))
+# `adv` alone is a d20, but `Advantage Points` is a trait.
+lone_edge = token(rf"{EDGE}(?! (?!to{END}|at{END})\w)").set_parse_action(lambda tokens: Edged(1, 20, edge=tokens[0]))
+trait = phrase.copy().add_parse_action(lambda tokens: Phrase(tokens[0]))
+brackets = ("(" + expression + ")").set_parse_action(lambda tokens: Sum(tokens[1]))
+operand = dice | measure | number | lone_edge | trait | brackets
+
+signs = token(r"[-+ ]*")
+operator = token(r"[-+*/][-+ ]*")  # with the signs of the operand after it
+expression <<= (signs + operand + pp.ZeroOrMore(operator + operand)).set_parse_action(_read_terms)

@@ -1,9 +1,6 @@
-"""The spelling of words, keywords and dice as regular expressions, and the tidying that comes before a parse."""
+"""Where each token ends (a keyword, a throw of dice, a run of words), and the tidying that comes before a parse."""
 
-import re
 import unicodedata
-
-from rollgrammar.syntax import Word, Words
 
 _CLAUSE_WORDS = ("vs", "versus", "against", "at", "to", "and", "diff", "difficulty", "need", "is", "that", "my")
 #: No player's name holds one of these, so a name can always be typed without quotes.
@@ -16,26 +13,29 @@ END = rf"(?!{_INNER})"
 VERSUS = rf"(?:vs\.|(?:vs|versus|against){END})"
 COMPARE = r"(?:<=|>=|=<|=>|==|<|>|=)"
 
-DICE_OPTION = (
-    r"(?:!(?![!=]|[<>][0-9])"  # elsewhere !! compounds, !>4 explodes on other faces, and != is a comparison
-    r"|(?:keep|drop)(?:\s*(?:highest|lowest|high|low))?(?:\s*[0-9]+)?"
-    r"|(?:kh|kl|dh|dl|k)[0-9]*"
-    rf"|(?:ro|r|cs)\s*{COMPARE}?\s*[0-9]+"
-    r"|(?:dis)?advantage|adv|dis)"
+_DICE_OPTIONS = (
+    r"!(?![!=]|[<>][0-9])",  # elsewhere !! compounds, !>4 explodes on other faces, and != is a comparison
+    r"(?:keep|drop)(?:\s*(?:highest|lowest|high|low))?(?:\s*[0-9]+)?",
+    r"(?:kh|kl|dh|dl|k)[0-9]*",
+    rf"(?:ro|r|cs)\s*{COMPARE}?\s*[0-9]+",
+    r"(?:dis)?advantage|adv|dis",
 )
-DICE = rf"(?:[0-9]+\s*d(?:\s*(?:[0-9]+|%|f))?|d(?:\s*(?:[0-9]+|%)|f))(?:\s*{DICE_OPTION})*{END}"
+_COUNTED_DICE = r"[0-9]+\s*d(?:\s*(?:[0-9]+|%|f))?"
+_ONE_DIE = r"d(?:\s*(?:[0-9]+|%)|f)"
+#: Tells dice from words (`d6k` from `d6kx`). The grammar in dice.py says what they mean.
+DICE = rf"(?:{_COUNTED_DICE}|{_ONE_DIE})(?:\s*(?:{'|'.join(_DICE_OPTIONS)}))*{END}"
 EDGE = rf"(?:(?:dis)?advantage|adv|dis){END}"
 
 _KEYWORD = rf"(?:(?:{'|'.join(_CLAUSE_WORDS)}|(?:helped|hindered)\s+by|need(?:s|ing)\s+[0-9]+){END})"
 # A hyphen joins `Obi-wan` and the range `Bandit1-3`, but `str-2` is a trait and a modifier.
 _BARE = rf"{LETTER}(?:{_INNER}|-(?={LETTER})|(?<=[0-9])-(?=[0-9]))*+"
-_QUOTED = r'"\s*+[^"]+"(?:\'s?)?'
-_WORD = rf"(?:{_QUOTED}|(?!{_KEYWORD}|{DICE}){_BARE})"
+QUOTED = r'"\s*+[^"]+"(?:\'s?)?'
+_WORD = rf"(?:{QUOTED}|(?!{_KEYWORD}|{DICE}){_BARE})"
+# The 2 of `Guard 2` is part of the name, but that of `Guard's 2` is what he rolls.
 _INNER_NUMBER = rf"(?<!'s)\s+(?!{DICE})[0-9]+(?:'s)?(?!%){END}"
+#: One token, since only a look-up can tell where a character's name stops and a trait's starts.
 PHRASE = rf"{_WORD}(?:(?:\s*/\s*|\s+){_WORD}|{_INNER_NUMBER})*+"
 
-_WORDS = re.compile(rf'{_QUOTED}|/|[^\s/"]+', re.IGNORECASE)
-_POSSESSIVE = re.compile(r"(?:'s|(?<=[s\"])')$", re.IGNORECASE)
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’‚‛ʼ′`´", "'")
     | dict.fromkeys("“”„‟″«»", '"')
@@ -57,20 +57,3 @@ def split_reason(text: str) -> tuple[str, str]:
     sentence, _, reason = text.partition("#")
     sentence = plain(sentence).strip()
     return sentence.removesuffix(".").rstrip(), reason.strip()
-
-
-def read_words(text: str) -> Words:
-    if text.isalnum():
-        return (Word(text, text),)
-    words = [_read_word(spelling) for spelling in _WORDS.findall(text)]
-    if len(words) > 1 and not words[-1].quoted and words[-1].text.lower() in ("skill", "stat"):
-        words.pop()
-    return tuple(words)
-
-
-def _read_word(spelling: str) -> Word:
-    stem = _POSSESSIVE.sub("", spelling) if "'" in spelling else spelling
-    if spelling.startswith('"'):
-        name = " ".join(stem[1:-1].split())
-        return Word(name, name, quoted=True, possessive=stem != spelling)
-    return Word(spelling, stem, possessive=stem != spelling)

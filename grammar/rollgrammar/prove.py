@@ -1,55 +1,58 @@
-"""The `+prove` sentence."""
+"""The `+prove` sentence: a trait, what is claimed of it, and who is told."""
 
 import re
 
 import pyparsing as pp
 
-from rollgrammar.elements import Branches, Chain, rest_of_line, token
+from rollgrammar.elements import clause, comma, gather, keyword, lead_in, parse, rest_of_line, token, versus
 from rollgrammar.errors import SentenceError, not_understood
-from rollgrammar.lexicon import END, VERSUS, read_words
-from rollgrammar.sentence import gather, names, phrase
+from rollgrammar.lexicon import END
+from rollgrammar.phrases import names, phrase
 from rollgrammar.syntax import ProveSentence
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBER_WORDS = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
-_NUMBER_WORDS |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
-_UNITS = "|".join(_SMALL.split()[1:10])
-_NUMBER = rf"([0-9]+|(?:{'|'.join(_TENS.split())})[-\s](?:{_UNITS})|{'|'.join(_NUMBER_WORDS)})(?:\s*%|[db])?{END}"
-_COMPARED = rf"is\s+(?:(?:higher|greater|better|more|lower|less|worse)\s+than|equal\s+to|the\s+same\s+as){END}"
-_ADVICE = "A proof reads: <trait> [is at least <number> | vs <name>] [to <names>]."
+_UNITS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+_TEENS = ["ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_NUMBER_WORDS = {word: value for value, word in enumerate(["zero", *_UNITS, *_TEENS])}
+_NUMBER_WORDS |= {word: 10 * tens for tens, word in enumerate(_TENS, 2)}
 
 
-def _read_number(found: re.Match[str]) -> int:
-    text = found[1].lower()
-    return int(text) if text.isdigit() else sum(_NUMBER_WORDS[word] for word in text.replace("-", " ").split())
+def _read_number(tokens: pp.ParseResults) -> int:
+    text = tokens[0].lower()
+    return int(text) if text.isdigit() else sum(_NUMBER_WORDS[word] for word in re.split("[- ]", text))
 
 
-_floor = token(rf"{_NUMBER}(?:\s+or\s+(?:more|higher|better){END})?", _read_number)
-# Each is named for the field of the sentence that it fills.
-_CLAUSES: Branches = {
-    "recipients": (rf"(?:,\s*)?to{END}", names),
-    "rival": (rf"{VERSUS}|{_COMPARED}", phrase),
-    "floor": (r"(?:is\s+)?(?:at\s+least|>=)|is|=", _floor),
-}
-_SUBJECT: Branches = {"subject": (r"(?:(?:that|my|an?)\s+)++|", phrase)}
-_LATE_SUBJECT: Branches = {"subject": (r"(?:,\s*)?(?:(?:that|my|an?)\s+)++", phrase)}
-_sentence = (
-    Chain("proof", {"recipients": _CLAUSES["recipients"], **_SUBJECT}, {**_CLAUSES, **_LATE_SUBJECT}, tuple)
-    + rest_of_line
-)
+# is at least twenty-one or more
+unit = token(rf"(?: ?%|[db])?{END}").leave_whitespace().suppress()
+compound = token(f"(?:{'|'.join(_TENS)})[- ](?:{'|'.join(_UNITS)})")
+number_word = token("|".join(sorted(_NUMBER_WORDS, key=len, reverse=True)))
+number = (token("[0-9]+") + unit | compound + unit | number_word + unit).set_parse_action(_read_number)
+at_least = pp.Opt(lead_in("is")) + token("at least|>=") | token("is|=")
+or_more = token("(?<= )or ").suppress() + keyword("more", "higher", "better")
+floor = at_least.suppress() + number + pp.Opt(or_more)
+
+# is higher than Nim's
+than = lead_in("higher", "greater", "better", "more", "lower", "less", "worse") + keyword("than")
+rival = (versus | lead_in("is") + (than | keyword("equal to", "the same as"))) + phrase
+
+# to Nim that my Strength
+filler = lead_in("that", "my", "a", "an")
+recipients = clause("recipients", pp.Opt(comma) + keyword("to") + names)
+subject = clause("subject", filler[...] + phrase)
+late_subject = clause("subject", pp.Opt(comma) + filler[1, ...] + phrase)
+
+any_clause = recipients | clause("rival", rival) | clause("floor", floor) | late_subject
+proof = (recipients | subject) + any_clause[...] + rest_of_line
 
 
 def parse_prove(text: str) -> ProveSentence:
     """Parses a sentence that `split_reason` has tidied. The caller bounds its length."""
-    try:
-        clauses, rest = _sentence.parse_string(text)
-    except pp.ParseException:
-        raise SentenceError("Prove what? Name a trait, as in: +prove Strength.") from None
-    if rest[0]:
-        raise not_understood(rest[0], _ADVICE)
-    fields = gather(clauses)
+    clauses, rest = parse(proof, text)
+    if not clauses:
+        raise SentenceError("Prove what? Name a trait, as in: +prove Strength.")
+    if rest:
+        raise not_understood(rest, "A proof reads: <trait> [is at least <number> | vs <name>] [to <names>].")
+    fields = gather(clauses, repeatable=("recipients",))
     if "floor" in fields and "rival" in fields:
         raise SentenceError("Prove one thing at a time: 'is at least <number>' or 'vs <name>'.")
-    subject, rival = (read_words(fields.pop(field)[0]) if field in fields else () for field in ("subject", "rival"))
-    return ProveSentence(subject, rival=rival, **fields)
+    return ProveSentence(fields.pop("subject", ()), **fields)
