@@ -2,8 +2,8 @@ import pytest
 
 from playground import Playground
 from rollserver.commands.table import COMMANDS
-from rollserver.commands.topics import TOPICS
 from rollserver.rules.catalog import SYSTEMS
+from rollserver.views.topics import TOPICS
 
 FAMILIES = [name for name in COMMANDS.families if name != "help"]
 EXAMPLES = [(name, example) for name, each in COMMANDS.items() for example in each.examples if name != "+claim"]

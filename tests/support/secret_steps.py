@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from rollserver.commands import server  # noqa: F401 (importing it registers every command)
 from rollserver.commands.table import COMMANDS
-from rollserver.commands.topics import TOPICS
 from rollserver.engine.command import RULES, SYSTEM
 from rollserver.rules.catalog import SYSTEMS
+from rollserver.views.topics import TOPICS
 
 
 class Either(NamedTuple):

@@ -1,64 +1,38 @@
 """Coming and going."""
 
 import re
-from collections.abc import Awaitable, Callable
 from functools import partial
-from hashlib import sha256
-from hmac import compare_digest
-from typing import TypeVar
+from operator import attrgetter
+
+from msgspec import UNSET
 
 from rollgrammar import plain
-from rollserver.commands.arguments import listing
+from rollserver.commands.arguments import list_page
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
+from rollserver.engine.credentials import digest_of, guess, is_claim_code, set_password
 from rollserver.engine.passwords import check_new_password, unquoted
-from rollserver.engine.presence import (
-    end_once_stored,
-    log_in,
-    log_out,
-    start_login_timer,
-)
-from rollserver.engine.transaction import Transaction
+from rollserver.engine.presence import end_once_stored, log_in, log_out, start_login_timer
 from rollserver.errors import Refusal
 from rollserver.text.times import format_span
 from rollserver.text.vocabulary import fold
 from rollserver.text.wording import counted
-from rollserver.views.events.base import untyped
+from rollserver.views.events.connection import Closing, InvitationAccepted, Logout, PasswordChanged, Prompt
+from rollserver.views.events.frame import Text
+from rollserver.views.events.talk import Online, Who
+from rollserver.views.secrecy.characters import may_locate
 from rollserver.world.entities import Character, Display, Invitation
 from rollserver.world.names import tidy_name
+from rollserver.world.naming import check_name_is_free, make_way_for
 
-T = TypeVar("T")
 _MOST_READINGS = 4
 _LONGEST_TYPED_NAME = 1000  # folding a whole line of odd Unicode would hold up the game
 _BOTH_QUOTED = re.compile(r'(["“”][^"“”]+["“”])[ =]+(["“”][^"“”]+["“”])')
 _NAME_AND_PASSWORD = re.compile(r'(?:["“”](?P<quoted>[^"“”]+)["“”]|(?P<bare>\S+))\s*(?P<password>.*)')
 
 
-def digest_of(secret: str) -> str:
-    return sha256(secret.encode()).hexdigest()
-
-
-async def guess(context: CommandContext, check: Callable[[], Awaitable[T | None]], wrong: str) -> T:
-    """Every try at a password, token or code goes through here, to be slowed once an address has been wrong often."""
-    guards, address, clock = context.game.guards, context.session.address, context.game.clock
-    if wait := guards.wait_before_guess(address, clock.seconds()):
-        await context.pause(wait)
-    try:
-        found = await check()
-    except GeneratorExit:  # hanging up before the answer is no way to get hashing for free
-        guards.count_wrong_guess(address, clock.seconds())
-        raise
-    if not wait and guards.is_slowed(address):
-        # Tries that were sent together used up the free ones meanwhile. Right or wrong, this one now waits too.
-        return await guess(context, check, wrong)
-    if found:
-        return found
-    guards.count_wrong_guess(address, clock.seconds())
-    raise Refusal(wrong, "login_failed")
-
-
 def _credentials(context: CommandContext, is_new: bool) -> tuple[str, str]:
-    """Unquoted words could belong to the name or the password. For a login, the players' names settle it."""
+    """The name and the password. Unquoted words could belong to either, and for a login the players' names decide."""
     found = _NAME_AND_PASSWORD.fullmatch(context.text)
     if not found:
         raise context.misused()
@@ -78,11 +52,7 @@ def _credentials(context: CommandContext, is_new: bool) -> tuple[str, str]:
 def _ask_for_password(context: CommandContext, name: str) -> None:
     context.session.prompted = f'{context.name} "{name.replace(chr(34), "")}"'
     context.session.link.hide_input(True)
-    context.reply(untyped("prompt", "Type the password, or a blank line to give up:", wants="password"))
-
-
-def is_claim_code(context: CommandContext, typed: str) -> bool:
-    return bool(context.game.claim_code) and compare_digest(typed.upper().encode(), context.game.claim_code.encode())
+    context.reply(Prompt(text="Type the password, or a blank line to give up:", wants="password"))
 
 
 def _invitation(context: CommandContext, code: str) -> Invitation | None:
@@ -96,18 +66,8 @@ def _check_newcomer(context: CommandContext, name: str) -> None:
         raise Refusal("This game takes no new characters.", "forbidden")
     if game.registration == "invite" and not (is_claim_code(context, code) or _invitation(context, code)):
         raise Refusal("New characters need an invitation from a monitor. Type: +invitation <code>", "forbidden")
-    if other := context.world.namesake(name, None):
-        clash = "is taken" if fold(other.name) == fold(name) else f"looks too like {other.name}"
-        raise Refusal(f"The name {name} {clash}. Choose another, or log in with connect.")
+    check_name_is_free(context.world, name, None, "Choose another, or log in with connect.")
     game.guards.check_creation(context.session.address, game.clock.seconds())
-
-
-def make_way_for(transaction: Transaction, name: str) -> None:
-    """Renames NPCs that the newcomer cannot know of, since refusing the name would betray them."""
-    world = transaction.world
-    for npc in map(world.characters.__getitem__, world.names.alike(name)):
-        spare = (f"{npc.name} NPC{number or ''}" for number in range(10**6))
-        world.characters.update(npc, name=next(each for each in spare if not world.names.alike(each)))
 
 
 @command("create <name> <password>", "create Zelda opensesame", need="visitor", scope="any", holds_secrets=True)
@@ -128,20 +88,22 @@ async def create(context: CommandContext) -> None:
         game.guards.count_creation(context.session.address, game.clock.seconds())
         raise
     _check_newcomer(context, name)
-    make_way_for(context.transaction, name)
-    if invitation := _invitation(context, context.session.invitation):
+    make_way_for(world, name)
+    invitation = _invitation(context, context.session.invitation)
+    if invitation:
         world.invitations.remove(invitation)
     player = world.characters.put(Character(world.new_id(), name, "player", world.meta.lobby, hashed))
     game.store.begin_room_visit(player.id, player.room)
     game.guards.count_creation(context.session.address, game.clock.seconds())
     log_in(context, player)
-    context.reply(untyped("text", _first_steps(context)))
+    context.reply(Text(text=_first_steps(context)))
 
 
 def _first_steps(context: CommandContext) -> str:
     system = context.system
-    has_sample = any(npc.sample for npc in context.characters.starting("Sample", 1))
-    rolls = [each for each in system.examples[1:] if has_sample or "Sample" not in each]
+    samples = [npc.name for npc in context.characters.samples()]
+    # An example with an opponent works only while the game has the sample NPC that it names.
+    rolls = [each for each in system.examples[1:] if " vs " not in each or any(name in each for name in samples)]
     return "\n".join(
         [
             "Things to try:",
@@ -198,11 +160,11 @@ async def invitation(context: CommandContext) -> None:
 
     await guess(context, is_good, "That invitation is wrong, used or out of date.")
     context.session.invitation = code
-    context.reply(untyped("invitation_accepted", "That invitation is good. Now type: create <name> <password>"))
+    context.reply(InvitationAccepted(text="That invitation is good. Now type: create <name> <password>"))
 
 
 def _old_and_new(context: CommandContext) -> list[tuple[str, str]]:
-    """A password may hold an `=` itself, so each of the first few may be the one between the two."""
+    """The ways to read `old=new`. A password may hold an `=` itself, so each of the first few is tried."""
     text = context.text
     if both := _BOTH_QUOTED.fullmatch(text):
         return [(both[1], both[2])]
@@ -229,42 +191,36 @@ async def change_password(context: CommandContext) -> None:
     check_new_password(new, context.game.limits)
     hashed = await context.in_worker("hash", partial(context.game.passwords.hash, new))
     set_password(context.transaction, context.me, hashed, spared=context.session)
-    context.reply(untyped("password_changed", "Your password is changed."))
+    context.reply(PasswordChanged(text="Your password is changed."))
 
 
-def set_password(transaction: Transaction, player: Character, hashed: str, spared: object = None) -> None:
-    transaction.world.characters.update(player, password=hashed)
-    for ticket in transaction.world.tickets:
-        if ticket.player == player.id:
-            transaction.world.tickets.remove(ticket)
-    others = [
-        each for each in transaction.game.registry.sessions_of([player.id]) if each is not spared and not each.token
-    ]
-    end_once_stored(transaction, others, "Your password was changed. Log in again.")
+def _online_line(player: Online) -> str:
+    role = "" if player.role == "player" else f" ({player.role})"
+    place = f", in {player.room}" if player.room else ""
+    return f"Player: {player.name}{role}{place}, idle {format_span(player.idle * 1000)}"
 
 
 @command("WHO [page <n>]", "WHO", need="anyone", scope="any")
 def who(context: CommandContext) -> None:
     """Lists who is online. Idle time counts from the last thing that their room saw them do."""
-    world, session = context.world, context.session
-    players, lines = [], {}
-    for player, visit in sorted(context.game.registry.online.items(), key=lambda each: world.characters[each[0]].name):
-        character, idle = world.characters[player], context.now - visit.last_seen
-        entry = {"name": character.name, "role": character.role, "idle": idle // 1000}
-        if session.player and context.viewer.may_hear(character.room):
-            entry["room"] = world.rooms[character.room].name
-        players.append(entry)
-        role = f" ({character.role})" if character.is_monitor else ""
-        place = f", in {entry['room']}" if "room" in entry else ""
-        lines[character.name] = f"Player: {character.name}{role}{place}, idle {format_span(idle)}"
+    world = context.world
+    viewer = context.viewer if context.session.player else None
+    players = []
+    for player_id, visit in context.game.registry.online.items():
+        player = world.characters[player_id]
+        room = world.rooms[player.room].name if may_locate(viewer, player) else UNSET
+        idle = (context.now - visit.last_seen) // 1000
+        players.append(Online(name=player.name, role=player.role, idle=idle, room=room))
+    players.sort(key=attrgetter("name"))
     heading = f"{counted(len(players), 'player')} online."
-    text, fields = listing(context, "players", players, lambda entry: lines[str(entry["name"])], heading, heading)
-    context.reply(untyped("who", text, "heading", **fields))
+    found = list_page(context, players, _online_line, heading, heading)
+    context.reply(Who(text=found.text, players=found.entries, page=found.page, more=found.more))
 
 
 def _give_up_ticket(context: CommandContext) -> None:
     context.transaction.store_later_on_loss()
-    if ticket := context.world.tickets.get(context.session.ticket):
+    ticket = context.world.tickets.get(context.session.ticket)
+    if ticket:
         context.world.tickets.remove(ticket)
 
 
@@ -274,7 +230,7 @@ def leave(context: CommandContext) -> None:
     if context.text:
         raise context.misused("To leave, add nothing.")
     _give_up_ticket(context)
-    context.reply(untyped("closing", "Goodbye.", reason="quit"))
+    context.reply(Closing(text="Goodbye.", reason="quit"))
     end_once_stored(context.transaction, [context.session], "")
 
 
@@ -286,4 +242,4 @@ def logout(context: CommandContext) -> None:
     context.session.override(Display())
     context.session.invitation = ""
     start_login_timer(context.game, context.session)
-    context.reply(untyped("logout", "You are logged out. Type connect <name> <password>, or QUIT."))
+    context.reply(Logout(text="You are logged out. Type connect <name> <password>, or QUIT."))

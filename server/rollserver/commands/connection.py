@@ -10,7 +10,7 @@ from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal
 from rollserver.text.vocabulary import Vocabulary
-from rollserver.views.events.base import untyped
+from rollserver.views.events.connection import DisplaySettings, OutputMode
 
 _ON_OFF = {"on": True, "off": False, "auto": None}
 _CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
@@ -43,11 +43,12 @@ def output(context: CommandContext) -> None:
     mode = context.text.lower()
     if mode == "json":
         context.session.speak_json(True)
+        context.reply(OutputMode(text="Output is now json.", mode="json"))
     elif mode == "text":
         context.transaction.after_commit(partial(context.session.speak_json, False))
+        context.reply(OutputMode(text="Output is now text.", mode="text"))
     else:
         raise context.misused()
-    context.reply(untyped("output", f"Output is now {mode}.", mode=mode))
 
 
 @command("IDLE", "IDLE", need="anyone", scope="any", aliases=("@@",), batched=True)
@@ -82,4 +83,12 @@ def display(context: CommandContext) -> None:
     screen = session.screen
     colour, reader = ("on" if each else "off" for each in (screen.colour, screen.screen_reader))
     text = f"Display: colour {colour}, encoding {screen.encoding}, screenreader {reader}, width {screen.width}."
-    context.reply(untyped("display", text, **screen._asdict()))
+    context.reply(
+        DisplaySettings(
+            text=text,
+            colour=screen.colour,
+            encoding=screen.encoding,
+            screen_reader=screen.screen_reader,
+            width=screen.width,
+        )
+    )

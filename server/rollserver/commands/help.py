@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from rollserver.commands.topics import TOPICS, Topic
 from rollserver.engine.command import Command, command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.permissions import WHO_MAY
 from rollserver.errors import Refusal
 from rollserver.text.vocabulary import near_matches
 from rollserver.text.wording import listed
-from rollserver.views.events.base import untyped
+from rollserver.views.events.connection import Help
+from rollserver.views.topics import TOPICS, Topic
 
 
 def _families(context: CommandContext) -> dict[str, str]:
@@ -33,11 +33,15 @@ def _index(context: CommandContext) -> list[str]:
 
 
 def _of_command(context: CommandContext, found: Command) -> list[str]:
-    need = found.need
-    lines = [found.usage, found.help, *[f"For {WHO_MAY.get(need)}."] * (need in WHO_MAY), *_examples(found.examples)]
+    lines = [found.usage, found.help]
+    if found.need in WHO_MAY:
+        lines.append(f"For {WHO_MAY[found.need]}.")
+    lines += _examples(found.examples)
     verb = found.name.partition("/")[0]
     related = [name for name in context.commands if name.partition("/")[0] == verb and name != found.name]
-    return lines + [f"See also: {', '.join(related)}"] * bool(related)
+    if related:
+        lines.append(f"See also: {', '.join(related)}")
+    return lines
 
 
 def _of_family(context: CommandContext, family: str) -> list[str]:
@@ -67,8 +71,9 @@ def _look_up(context: CommandContext, typed: str) -> list[str]:
     if found:
         return _of_command(context, found)
     verb = typed.lstrip("+@")
-    if family := next((each.family for name, each in context.commands.items() if name.startswith(f"+{verb}/")), None):
-        return _of_family(context, family)
+    for name, each in context.commands.items():
+        if name.startswith(f"+{verb}/"):
+            return _of_family(context, each.family)
     near = [*near_matches(typed, [*topics, *_families(context)]), *context.commands.near_commands(typed)]
     advice = f"Did you mean {listed(near[:4], 'or')}?" if near else "Type help for the list."
     raise Refusal(f"There is no help on '{typed[:40]}'. {advice}", "not_found")
@@ -78,6 +83,5 @@ def _look_up(context: CommandContext, typed: str) -> list[str]:
 def show_help(context: CommandContext) -> None:
     """Explains a command, a family of commands or a rule system. Adding #help to a command does the same."""
     topic = context.text.lower()
-    context.reply(
-        untyped("help", "\n".join(_look_up(context, topic) if topic else _index(context)), "heading", topic=topic)
-    )
+    lines = _look_up(context, topic) if topic else _index(context)
+    context.reply(Help(text="\n".join(lines), topic=topic))

@@ -11,7 +11,7 @@ from rollserver.engine.importing import File, Prepared, apply_import, apply_undo
 from rollserver.errors import Refusal, past_limit
 from rollserver.sheetfiles.model import ImportOptions, SkillValues
 from rollserver.text.wording import counted
-from rollserver.views.events.base import untyped
+from rollserver.views.events.sheets import Upload
 
 _SWITCHES = (SYSTEM, "add-traits", "to-players", "learned", "levels")
 
@@ -38,13 +38,8 @@ def take_data(context: CommandContext) -> None:
         raise past_limit("That file has too many bytes", "import_bytes", most)
     held += piece
     uploads[context.me.id] = held
-    context.reply(
-        untyped(
-            "upload",
-            f"Holding {counted(len(held), 'byte')}. See what it would change with +import/preview.",
-            size=len(held),
-        )
-    )
+    text = f"Holding {counted(len(held), 'byte')}. See what it would change with +import/preview."
+    context.reply(Upload(text=text, size=len(held)))
 
 
 async def _prepare(context: CommandContext, is_preview: bool) -> Prepared:

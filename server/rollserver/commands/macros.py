@@ -2,14 +2,16 @@
 
 import re
 
-from rollserver.commands.arguments import check_capacity, listing
+from msgspec import UNSET
+
+from rollserver.commands.arguments import check_capacity, list_page
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal, past_limit
-from rollserver.rules.model import Facts
 from rollserver.text.vocabulary import Vocabulary, fold
 from rollserver.text.wording import counted
-from rollserver.views.events.base import untyped
+from rollserver.views.events import accounts as events
+from rollserver.views.secrecy.characters import shared_macros
 from rollserver.world.entities import Macro
 from rollserver.world.templates import fill
 
@@ -28,15 +30,10 @@ def _own(context: CommandContext) -> dict[str, Macro]:
     return {macro.name: macro for macro in context.world.macros if macro.owner == me}
 
 
-def _shared_here(context: CommandContext) -> list[Macro]:
-    """Others run these with their own rights, so a former monitor's are no longer trusted."""
-    world, room = context.world, context.me.room
-    return [macro for macro in world.macros if macro.shared_in == room and macro.owner in world.monitors]
-
-
 def _usable(context: CommandContext) -> dict[str, Macro]:
     """A player's own macro wins over a shared one of the same name."""
-    by_key = {fold(macro.name): macro for macro in (*_shared_here(context), *_own(context).values())}
+    shared = shared_macros(context.world, context.me.room)
+    by_key = {fold(macro.name): macro for macro in (*shared, *_own(context).values())}
     return {macro.name: macro for macro in by_key.values()}
 
 
@@ -45,7 +42,7 @@ def _find(macros: dict[str, Macro], typed: str) -> Macro:
 
 
 def _checked_command(context: CommandContext, line: str) -> str:
-    """Which command it is gets settled now, so that no argument can choose another."""
+    """The line as it is saved. Its command is fixed now, so that no argument can choose another."""
     if len(line) > _LONGEST_COMMAND:
         raise Refusal(f"A macro's command has {_LONGEST_COMMAND:,} characters at most.", "limit")
     try:
@@ -61,13 +58,26 @@ def _checked_command(context: CommandContext, line: str) -> str:
     return line
 
 
-def _facts(context: CommandContext, macro: Macro) -> Facts:
-    shared: Facts = {"shared_in": context.world.rooms[macro.shared_in].name} if macro.shared_in else {}
-    return {"name": macro.name, "owner": context.world.name_of(macro.owner), "commands": macro.commands, **shared}
+def _shape(context: CommandContext, macro: Macro) -> events.Macro:
+    world = context.world
+    room = world.rooms[macro.shared_in].name if macro.shared_in else UNSET
+    return events.Macro(
+        name=macro.name, owner=world.name_of(macro.owner), commands=list(macro.commands), shared_in=room
+    )
 
 
-def _reply(context: CommandContext, macro: Macro, text: str, **fields: object) -> None:
-    context.reply(untyped("macro", text, **_facts(context, macro), **fields))
+def _reply(context: CommandContext, macro: Macro, text: str, removed: bool = False) -> None:
+    shape = _shape(context, macro)
+    context.reply(
+        events.MacroChanged(
+            text=text,
+            name=shape.name,
+            owner=shape.owner,
+            commands=shape.commands,
+            shared_in=shape.shared_in,
+            removed=removed,
+        )
+    )
 
 
 @command(
@@ -83,7 +93,8 @@ def set_macro(context: CommandContext) -> None:
     if not _NAME.fullmatch(name):
         raise Refusal("A macro's name is one word that starts with a letter.", "syntax")
     own, commands = _own(context), (_checked_command(context, line),)
-    if known := Vocabulary("macro", own).exact(name):
+    known = Vocabulary("macro", own).exact(name)
+    if known:
         macro = context.world.macros.update(own[known], commands=commands)
     else:
         check_capacity(context, own, "macros_per_player", "macros")
@@ -107,7 +118,7 @@ def share(context: CommandContext) -> None:
     """Lets everyone in this room read and run a macro of yours, in place of any room that had it before. It runs with
     the rights of whoever types it."""
     macro = _find(_own(context), context.required())
-    for other in _shared_here(context):
+    for other in shared_macros(context.world, context.me.room):
         if fold(other.name) == fold(macro.name) and other.id != macro.id:
             raise Refusal(f"{context.world.name_of(other.owner)} shares a macro {other.name} here already.")
     macro = context.world.macros.update(macro, shared_in=context.me.room)
@@ -129,20 +140,20 @@ def remove(context: CommandContext) -> None:
     _reply(context, macro, f"{macro.name} is removed.", removed=True)
 
 
-def _lines(macro: Facts) -> str:
-    name = f"{macro['name']} (shared)" if "shared_in" in macro else macro["name"]
-    if len(macro["commands"]) == 1:
-        return f"Macro {name}: {macro['commands'][0]}"
-    return "\n".join(f"Macro {name}, step {step}: {line}" for step, line in enumerate(macro["commands"], 1))
+def _lines(macro: events.Macro) -> str:
+    name = f"{macro.name} (shared)" if macro.shared_in else macro.name
+    if len(macro.commands) == 1:
+        return f"Macro {name}: {macro.commands[0]}"
+    return "\n".join(f"Macro {name}, step {step}: {line}" for step, line in enumerate(macro.commands, 1))
 
 
 @command("+macros [page <n>]", "+macros", scope="read", aliases=("+macro/list",))
 def list_macros(context: CommandContext) -> None:
     """Lists your macros and those shared in this room."""
-    entries = (_facts(context, macro) for macro in _usable(context).values())
+    entries = (_shape(context, macro) for macro in _usable(context).values())
     otherwise = "You have no macros. Save one with: +macro/set <name>=<roll>"
-    text, fields = listing(context, "macros", entries, _lines, "Macros:", otherwise)
-    context.reply(untyped("macros", text, "heading", **fields))
+    found = list_page(context, entries, _lines, "Macros:", otherwise)
+    context.reply(events.Macros(text=found.text, macros=found.entries, page=found.page, more=found.more))
 
 
 def _expanded(context: CommandContext, line: str, arguments: list[str]) -> str:

@@ -2,16 +2,18 @@
 
 import re
 
-from rollserver.commands.arguments import check_capacity, listing, short_note
+from msgspec import UNSET
+
+from rollserver.commands.arguments import check_capacity, list_page, short_note
 from rollserver.engine.announcing import tell_players
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.presence import end_once_stored
 from rollserver.errors import Refusal
-from rollserver.rules.model import Facts
 from rollserver.text.times import SPAN, format_term, read_span
 from rollserver.text.wording import listed
-from rollserver.views.events.base import untyped
+from rollserver.views.events import moderation as events
+from rollserver.views.secrecy.characters import told_of_sanction
 from rollserver.world.entities import Character, Sanction
 
 _TERM = re.compile(rf"(.+?)\s+(?:for\s+)?({SPAN})", re.IGNORECASE)
@@ -26,20 +28,18 @@ def _read_sanction(context: CommandContext) -> tuple[Character, Sanction]:
     return player, Sanction(short_note(reason, "A reason"), context.now + read_span(term[2]) if term else None)
 
 
-def _terms(sanction: Sanction) -> dict[str, object]:
-    return {"reason": sanction.reason, "until": sanction.until} if sanction.until else {"reason": sanction.reason}
-
-
-def _tell(
-    context: CommandContext, player: Character, how: str, sanction: Sanction | None = None, has_term: bool = True
-) -> None:
-    text = f"{player.name} is {how} by {context.me.name}"
-    fields: dict[str, object] = {"who": player.name, "by": context.me.name, "how": how}
-    if sanction:
-        text += f" {format_term(sanction.until)}" * has_term + f": {sanction.reason}"
-        fields |= _terms(sanction)
-    event = untyped("sanction", text if sanction else f"{text}.", "notice", **fields)
-    tell_players(context.transaction, context.me.id, 0, [context.me.id, player.id], event)
+def _tell(context: CommandContext, player: Character, how: str, sanction: Sanction | None = None) -> None:
+    me = context.me
+    text = f"{player.name} is {how} by {me.name}"
+    if sanction is None:
+        event = events.Sanctioned(text=f"{text}.", who=player.name, by=me.name, how=how)
+    else:
+        if sanction.until or how != "booted":  # a boot with no time is over at once
+            text += f" {format_term(sanction.until)}"
+        text += f": {sanction.reason}"
+        until = sanction.until or UNSET
+        event = events.Sanctioned(text=text, who=player.name, by=me.name, how=how, reason=sanction.reason, until=until)
+    tell_players(context.transaction, me.id, 0, told_of_sanction(me, player), event)
 
 
 def _lift(context: CommandContext, how: str) -> None:
@@ -48,12 +48,11 @@ def _lift(context: CommandContext, how: str) -> None:
     if sanction and sanction.holds(context.now):
         _tell(context, context.world.characters.update(player, **{how: None}), f"un{how}")
     else:
-        context.reply(
-            untyped("sanction", f"{player.name} is not {how}.", who=player.name, by=context.me.name, how=f"un{how}")
-        )
+        text = f"{player.name} is not {how}."
+        context.reply(events.Sanctioned(text=text, who=player.name, by=context.me.name, how=f"un{how}"))
 
 
-def _put_out(context: CommandContext, player: Character, sanction: Sanction) -> None:
+def _disconnect(context: CommandContext, player: Character, sanction: Sanction) -> None:
     """The reason is said again, since the closing words are all that the page and a bot's error show."""
     why = f"You are disconnected by {context.me.name}: {sanction.reason}"
     end_once_stored(context.transaction, context.game.registry.sessions_of([player.id]), why)
@@ -89,8 +88,8 @@ def boot(context: CommandContext) -> None:
         raise Refusal(f"{player.name} is not connected. To keep them out, add a time or use +ban.", "not_found")
     if sanction.until and not (player.banned and player.banned.holds(sanction.until)):
         context.world.characters.update(player, banned=sanction)
-    _tell(context, player, "booted", sanction, has_term=sanction.until is not None)
-    _put_out(context, player, sanction)
+    _tell(context, player, "booted", sanction)
+    _disconnect(context, player, sanction)
 
 
 @command("+ban <name>[ for <time>]=<reason>", "+ban Nim for 2 weeks=Harassment", need="monitor", scope="moderate")
@@ -100,7 +99,7 @@ def ban(context: CommandContext) -> None:
     player, sanction = _read_sanction(context)
     context.world.characters.update(player, banned=sanction)
     _tell(context, player, "banned", sanction)
-    _put_out(context, player, sanction)
+    _disconnect(context, player, sanction)
 
 
 @command("+unban <name>", "+unban Nim", need="monitor", scope="moderate")
@@ -109,8 +108,8 @@ def unban(context: CommandContext) -> None:
     _lift(context, "banned")
 
 
-def _sanction_line(entry: Facts) -> str:
-    return f"{entry['who']} is {entry['how']} {format_term(entry.get('until'))}: {entry['reason']}"
+def _sanction_line(entry: events.Sanction) -> str:
+    return f"{entry.who} is {entry.how} {format_term(entry.until or None)}: {entry.reason}"
 
 
 @command("+sanctions [page <n>]", "+sanctions", need="monitor", scope="moderate")
@@ -122,14 +121,17 @@ def sanctions(context: CommandContext) -> None:
         for how, sanction in (("muted", player.muted), ("banned", player.banned))
         if sanction and sanction.holds(context.now)
     )
-    entries = ({"who": name, "how": how, **_terms(sanction)} for name, how, sanction in held)
-    text, fields = listing(context, "sanctions", entries, _sanction_line, "Sanctions:", "Nobody is muted or banned.")
-    context.reply(untyped("sanctions", text, "heading", **fields))
+    entries = (
+        events.Sanction(who=name, how=how, reason=sanction.reason, until=sanction.until or UNSET)
+        for name, how, sanction in held
+    )
+    found = list_page(context, entries, _sanction_line, "Sanctions:", "Nobody is muted or banned.")
+    context.reply(events.Sanctions(text=found.text, sanctions=found.entries, page=found.page, more=found.more))
 
 
 def _show_ignored(context: CommandContext) -> None:
     names = sorted(context.world.names_of(context.me.ignoring))
-    context.reply(untyped("ignoring", f"You ignore {listed(names) or 'nobody'}.", names=names))
+    context.reply(events.Ignoring(text=f"You ignore {listed(names) or 'nobody'}.", names=names))
 
 
 @command("+ignore [<name>]", "+ignore Nim", "+ignore", scope="account")
@@ -148,7 +150,6 @@ def ignore(context: CommandContext) -> None:
 @command("+unignore <name>", "+unignore Nim", scope="account")
 def unignore(context: CommandContext) -> None:
     """Lets you hear a player again."""
-    context.world.characters.update(
-        context.me, ignoring=context.me.ignoring - {context.players.one(context.required()).id}
-    )
+    me, player = context.me, context.players.one(context.required())
+    context.world.characters.update(me, ignoring=me.ignoring - {player.id})
     _show_ignored(context)

@@ -13,7 +13,7 @@ from rollserver.text.times import read_moment
 from rollserver.text.vocabulary import fold
 from rollserver.views.replays import disclosed
 from rollserver.views.secrecy.disclosure import Disclosure, Viewer
-from rollserver.world.finding import LONGEST_NAME_WORDS
+from rollserver.world.name_lists import LONGEST_NAME_WORDS
 
 _KINDS = {"roll": ("roll",), "proof": ("proof",), "call": ("call",)}
 _SECRECY = ("public", "private", "secret", "blind")

@@ -5,22 +5,30 @@ from functools import partial
 from itertools import count
 
 from rollgrammar import plain
-from rollserver.commands.arguments import PAGE_LENGTH, cut_page, json_weight, lines_or, next_page, page_bytes, take_page
+from rollserver.commands.arguments import (
+    PAGE_LENGTH,
+    cut_page,
+    json_weight,
+    page_bytes,
+    page_text,
+    take_page,
+)
 from rollserver.engine.announcing import tell_players
 from rollserver.engine.command import SYSTEM, command
 from rollserver.engine.context import CommandContext
-from rollserver.engine.editing import change_event, change_facts, edit_sheet
+from rollserver.engine.editing import edit_sheet
 from rollserver.engine.permissions import check_may_name
 from rollserver.errors import Refusal, past_limit
-from rollserver.rules.model import Facts, Level, Standing
+from rollserver.rules.model import Standing
 from rollserver.store.archive import Archive
-from rollserver.text.times import format_moment
 from rollserver.text.vocabulary import Vocabulary, fold, unknown
-from rollserver.text.wording import listed
-from rollserver.views.events.base import untyped
+from rollserver.views.events.frame import Text
+from rollserver.views.events.sheets import Edit, SheetHistory, SkillAdded, Skills
+from rollserver.views.secrecy.characters import check_may_read_sheet, check_may_still_read_sheet, told_of_sheet_change
+from rollserver.views.sheets import change_event, change_shapes, history_line, resulting_levels, sheet_event
 from rollserver.world.entities import Character, Sheet, Skill
 from rollserver.world.names import tidy_name, tidy_title
-from rollserver.world.sheets import TraitChange, read_edits, retired
+from rollserver.world.sheets import TraitChange, read_edits
 
 _MOST_STANDING = 20
 _READ_AT_ONCE = 100
@@ -35,10 +43,7 @@ def _readable(context: CommandContext, typed: str) -> Character:
     if _is_too_long_for_a_name(context, typed):
         raise past_limit("That name has too many characters", "name_longest", context.game.limits.name_longest)
     character = context.characters.one(typed or "me")
-    if not context.world.controls(context.me, character):
-        keeper = "the scene's runner and " if character.scene else f"{character.name} and " * (not character.is_npc)
-        whose = f"{keeper}the monitors"
-        raise Refusal(f"{character.name}'s sheet is for {whose} alone.", "forbidden")
+    check_may_read_sheet(context.world, context.me, character)
     return character
 
 
@@ -47,10 +52,11 @@ def _tell_of_change(
 ) -> None:
     me = context.me
     event = change_event(character, context.system.id, me.name, what, changes or [])
-    if character.is_npc or character.id == me.id:
-        context.reply(event)
+    told = told_of_sheet_change(me, character)
+    if told:
+        tell_players(context.transaction, me.id, me.room, told, event)
     else:
-        tell_players(context.transaction, me.id, me.room, [me.id, character.id], event)
+        context.reply(event)
 
 
 def _note(context: CommandContext, character: Character, note: str) -> None:
@@ -63,30 +69,7 @@ def sheet(context: CommandContext) -> None:
     """Shows a sheet for the room's system. Only its player and the monitors can read it."""
     character, system = _readable(context, context.text), context.system
     held = context.world.sheet(character.id, system.id)
-    groups = {heading: levels for heading, levels in system.sheet(held.values).items() if levels}
-    if gone := retired(system, held.values):
-        groups["No longer in the game"] = [Level(trait, value, str(value)) for trait, value in gone.items()]
-    lines = [f"{character.name}'s {system.id} sheet, {'approved' if held.approved else 'not approved'}"]
-    lines += [f"{name}: {', '.join(f'{each.trait} {each.text}' for each in levels)}" for name, levels in groups.items()]
-    lines += [f"Standing modifier: {each.name} {each.modifier}" for each in held.standing]
-    if not held.values and character.id == context.me.id:
-        lines.append(f"Nothing is set yet. Try: {system.examples[0]}")
-    context.reply(
-        untyped(
-            "sheet",
-            "\n".join(lines),
-            "heading",
-            who=character.name,
-            system=system.id,
-            approved=held.approved,
-            values=held.values,
-            groups=[
-                {"heading": heading, "traits": [{"trait": each.trait, "text": each.text} for each in levels]}
-                for heading, levels in groups.items()
-            ],
-            standing=[{"name": each.name, "modifier": each.modifier} for each in held.standing],
-        )
-    )
+    context.reply(sheet_event(character, held, system, is_own=character.id == context.me.id))
 
 
 def _whose_and_what(context: CommandContext) -> tuple[str, str]:
@@ -100,15 +83,6 @@ def _whose_and_what(context: CommandContext) -> tuple[str, str]:
         return left, right
     name, slash, trait = left.partition("/")
     return (name, f"{trait}={right}") if slash and context.characters.exact(name) else ("me", context.text)
-
-
-def _worked_out(context: CommandContext, character: Character, changes: list[TraitChange]) -> str:
-    """Whoever typed a final level where the sheet wants levels learned, or ranks, sees so at once."""
-    groups = context.system.sheet(context.world.sheet(character.id, context.system.id).values)
-    typed = {each.trait: each.new for each in changes if each.new}
-    levels = (each for group in groups.values() for each in group if each.trait in typed)
-    differing = [f"{each.trait} {each.text}" for each in levels if each.value not in (None, typed[each.trait])]
-    return f" That makes {listed(differing)}." if differing else ""
 
 
 @command(
@@ -132,8 +106,11 @@ def set_traits(context: CommandContext) -> None:
         raise context.misused()
     check_may_name(context, system, (trait for trait in edits if edits[trait] is not None and trait not in held.values))
     changes = edit_sheet(context.transaction, character.id, system.id, edits, me.name, is_own=character.id == me.id)
-    what = (", ".join(map(str, changes)) or "nothing changed") + f", by {me.name}" * (character.id != me.id)
-    _tell_of_change(context, character, f"{what}.{_worked_out(context, character, changes)}", changes)
+    what = ", ".join(map(str, changes)) or "nothing changed"
+    if character.id != me.id:
+        what += f", by {me.name}"
+    levels = resulting_levels(system, context.world.sheet(character.id, system.id).values, changes)
+    _tell_of_change(context, character, f"{what}.{levels}", changes)
 
 
 @command("+sheet/history[/<system>] [<name>] [page <n>]", "+sheet/history", scope="read", switches=(SYSTEM,))
@@ -144,28 +121,23 @@ async def history(context: CommandContext) -> None:
     found, has_more = await context.from_archive(
         partial(_history_page, character.id, system, page, page_bytes(context))
     )
-    if character.id not in context.world.characters or not context.world.controls(context.me, character):
-        raise Refusal(f"{character.name}'s sheet is no longer yours to read.", "forbidden")
-    lines = [line for _, line in found]
-    if has_more:
-        lines.append(next_page(context, page))
+    check_may_still_read_sheet(context.world, context.me, character)
     title = f"{character.name}'s {system} sheet"
-    text = lines_or(f"Changes to {title}:", lines, f"No changes to {title}.")
-    fields = {"who": character.name, "system": system, "entries": [entry for entry, _ in found]}
-    context.reply(untyped("sheet_history", text, "heading", **fields, page=page, more=has_more))
+    text = page_text(context, f"Changes to {title}:", (line for _, line in found), has_more, f"No changes to {title}.")
+    entries = [entry for entry, _ in found]
+    context.reply(SheetHistory(text=text, who=character.name, system=system, entries=entries, page=page, more=has_more))
 
 
 def _history_page(
     character: int, system: str, page: int, most_bytes: int, archive: Archive
-) -> tuple[list[tuple[Facts, str]], bool]:
-    def rows() -> Iterator[tuple[Facts, str]]:
+) -> tuple[list[tuple[Edit, str]], bool]:
+    def rows() -> Iterator[tuple[Edit, str]]:
         skip = 0
         while found := archive.sheet_changes(character, system, skip, _READ_AT_ONCE):
             skip += len(found)
             for each in found:
-                what = ", ".join(filter(None, [*map(str, each.changes), each.note]))
-                entry = {"time": each.time, "by": each.author, "changes": change_facts(each.changes), "note": each.note}
-                yield entry, f"{format_moment(each.time)}, by {each.author}: {what}"
+                entry = Edit(time=each.time, by=each.author, changes=change_shapes(each.changes), note=each.note)
+                yield entry, history_line(each.time, each.author, each.changes, each.note)
 
     return cut_page(rows(), page, most_bytes, json_weight, PAGE_LENGTH)
 
@@ -216,10 +188,8 @@ def skills(context: CommandContext) -> None:
     for heading, name in on_page:
         groups.setdefault(heading, []).append(name)
     lines = [f"{heading}: {', '.join(names)}" for heading, names in groups.items()]
-    if has_more:
-        lines.append(next_page(context, page))
-    text = lines_or(f"Traits of {context.system.id}", lines, f"There is no page {page}.")
-    context.reply(untyped("skills", text, "heading", system=context.system.id, groups=groups, page=page, more=has_more))
+    text = page_text(context, f"Traits of {context.system.id}", lines, has_more, "There is no page 1.")
+    context.reply(Skills(text=text, system=context.system.id, groups=groups, page=page, more=has_more))
 
 
 @command(
@@ -237,10 +207,12 @@ def add_skill(context: CommandContext) -> None:
     system = context.system
     name = tidy_name(typed, context.game.limits, keywords_allowed=True)
     name = system.traits.exact(name) or name
-    system.with_skill(name, definition := plain(definition))
+    definition = plain(definition)
+    system.with_skill(name, definition)  # only to refuse a bad definition
     context.world.skills.put(Skill(system.id, name, definition))
-    text = f"{name} is now a skill of {system.id}" + f" ({definition})" * bool(definition) + "."
-    context.reply(untyped("skill_added", text, system=system.id, name=name, definition=definition))
+    detail = f" ({definition})" if definition else ""
+    text = f"{name} is now a skill of {system.id}{detail}."
+    context.reply(SkillAdded(text=text, system=system.id, name=name, definition=definition))
 
 
 def _set_standing(context: CommandContext, held: Sheet, without: str, *added: Standing) -> None:
@@ -273,12 +245,13 @@ def add_modifier(context: CommandContext) -> None:
         labels = {fold(each.name): each for each in held.standing}
         note = f"given the standing modifier {label} {standing.modifier}"
         _set_standing(context, held, label, standing)
-        if replaced := labels.get(fold(label)):
+        replaced = labels.get(fold(label))
+        if replaced:
             _note(context, character, f"{note} in place of {replaced.name} {replaced.modifier}")
             number = next(number for number in count(2) if fold(f"{label} {number}") not in labels)
             switches = "".join(f"/{switch}" for switch in context.switches)
             stacked = f"+mod/add{switches} {character.name}={label} {number} {standing.modifier}"
-            context.reply(untyped("text", f"To stack them, give each its own label: {stacked}"))
+            context.reply(Text(text=f"To stack them, give each its own label: {stacked}"))
         else:
             _note(context, character, note)
 

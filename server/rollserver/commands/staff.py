@@ -1,11 +1,11 @@
 """The owner and the monitors."""
 
-from rollserver.commands.accounts import digest_of, guess, is_claim_code
 from rollserver.commands.arguments import PAGE_LENGTH, lines_or, next_page, take_page
 from rollserver.commands.rooms import remove_room
 from rollserver.engine.announcing import tell_players
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
+from rollserver.engine.credentials import digest_of, guess, is_claim_code
 from rollserver.engine.permissions import note_in_audit
 from rollserver.errors import Refusal
 from rollserver.ledger.receipts import random_code

@@ -12,7 +12,9 @@ from rollserver.engine.context import CommandContext
 from rollserver.engine.rolling import Prepared, check_count, prepare, roll_all
 from rollserver.errors import Refusal
 from rollserver.text.wording import listed
-from rollserver.views.events.base import untyped
+from rollserver.views.events.talk import Paged, Speech, SpeechKind, Whispered
+from rollserver.views.messages import notice
+from rollserver.views.secrecy.characters import check_own_npc
 from rollserver.world.entities import Character
 from rollserver.world.finding import Finder
 
@@ -28,9 +30,9 @@ def _posed(name: str, mark: str, text: str) -> str:
 
 
 def _said(name: str, verb: str, text: str) -> str:
-    return (
-        _posed(name, text[0], text[1:].strip()) if text[0] in ":;" and text[1:].strip() else f'{name} {verb}, "{text}"'
-    )
+    if text[0] in ":;" and text[1:].strip():
+        return _posed(name, text[0], text[1:].strip())
+    return f'{name} {verb}, "{text}"'
 
 
 def _unquoted(text: str) -> str:
@@ -45,7 +47,7 @@ def _unescaped(text: str) -> str:
 
 
 def _inline_rolls(context: CommandContext, text: str, actor: Character) -> list[Prepared]:
-    """All are checked before anything is said, so a mistyped one refuses the whole line."""
+    """The rolls in a line. All are checked before anything is said, so a mistyped one refuses the whole line."""
     typed = _INLINE_ROLL.findall(text) if "[[" in text else []
     if typed:
         permissions.require_scope(context, "roll", "an inline roll")
@@ -67,12 +69,12 @@ def _inline_rolls(context: CommandContext, text: str, actor: Character) -> list[
     return prepared
 
 
-def _speak(context: CommandContext, how: str, words: str, line: str, actor: Character | None = None) -> None:
+def _speak(context: CommandContext, how: SpeechKind, words: str, line: str, actor: Character | None = None) -> None:
     me = context.me
     rolls = _inline_rolls(context, words, actor or me) if how != "ooc" else []
     context.transaction.allow_loss()
     line, words = _unescaped(line), _unescaped(words)
-    event = untyped("speech", line, how=how, who=(actor or me).name, by=me.name, room=context.room.name, words=words)
+    event = Speech(text=line, how=how, who=(actor or me).name, by=me.name, room=context.room.name, words=words)
     tell_room(context.transaction, me.id, me.room, event)
     if rolls:
         roll_all(context, *rolls)
@@ -148,19 +150,21 @@ def speak_as(context: CommandContext) -> None:
     """Speaks to your room for an NPC, or poses if the text starts with a colon. A hidden NPC is seen from then on."""
     name, text = _name_and_text(context, context.characters)
     npc = context.characters.one(name)
-    if not npc.is_npc or not context.world.controls(context.me, npc):
-        raise Refusal(f"{npc.name} is not an NPC of yours.", "forbidden")
+    check_own_npc(context.world, context.me, npc)
     found = _SPEECH_OF_NPC.fullmatch(text)
     assert found
     mark, words = (found[1] or "").strip().lower(), found[2]
     if not words:
         raise context.misused()
+    how: SpeechKind
     if mark in (":", ";", "pose"):
         how, line = "pose", _posed(npc.name, mark, words)
     else:
         words = _unquoted(words)
         how, line = "say", f'{npc.name} says, "{words}"'
-    _speak(context, how, words, line + f" (played by {context.me.name})" * _could_pass_for_a_player(context, line), npc)
+    if _could_pass_for_a_player(context, line):
+        line += f" (played by {context.me.name})"
+    _speak(context, how, words, line, npc)
     unveil(context.transaction, [npc.id], context.world.players_in[context.me.room])
 
 
@@ -181,8 +185,10 @@ def _send_privately(context: CommandContext, kind: str, room: int, recipients: l
     if text[0] in ":;" and text[1:].strip():
         line = f"({kind} to {listed(names)}) {_said(me.name, '', text)}"
     else:
-        line = _said(me.name, f"{kind}s {'to ' * (kind == 'whisper')}{listed(names)}", text)
-    event = untyped(kind, line, "private", by=me.name, to=names, words=text)
+        verb = "pages" if kind == "page" else "whispers to"
+        line = _said(me.name, f"{verb} {listed(names)}", text)
+    event_class = Paged if kind == "page" else Whispered
+    event = event_class(text=line, by=me.name, to=names, words=text)
     tell_players(context.transaction, me.id, room, [me.id, *(each.id for each in recipients)], event)
 
 
@@ -200,8 +206,9 @@ def page(context: CommandContext) -> None:
         permissions.check_not_muted(context)
     check_inbox_capacity(context.transaction, context.me, recipients)
     _send_privately(context, "page", 0, recipients, text)
-    if away := [each.name for each in recipients if each.id not in context.game.registry.online]:
-        context.reply(untyped("text", f"It waits for {listed(away)}, who will get it at their next login.", "quiet"))
+    away = [each.name for each in recipients if each.id not in context.game.registry.online]
+    if away:
+        context.reply(notice(f"It waits for {listed(away)}, who will get it at their next login.", "quiet"))
 
 
 @command("whisper <names>=<text>", "whisper Nim=Behind you.", scope="talk", speaks=True, aliases=("w",))

@@ -3,17 +3,19 @@
 import re
 import secrets
 
-from rollserver.commands.accounts import digest_of, guess
-from rollserver.commands.arguments import check_capacity, listing, read_title
+from msgspec import UNSET
+
+from rollserver.commands.arguments import check_capacity, list_page, read_title
 from rollserver.engine.command import SCOPES, command
 from rollserver.engine.context import CommandContext
+from rollserver.engine.credentials import digest_of, guess
 from rollserver.engine.permissions import note_in_audit
 from rollserver.engine.presence import end_once_stored, log_in
 from rollserver.errors import Refusal
-from rollserver.rules.model import Facts
 from rollserver.text.vocabulary import Vocabulary, fold
 from rollserver.text.wording import listed
-from rollserver.views.events.base import untyped
+from rollserver.views.events import accounts as events
+from rollserver.views.events.connection import Closing
 from rollserver.world.entities import Ticket, Token
 
 _MOST_TICKETS = 10
@@ -27,11 +29,12 @@ def _own(context: CommandContext) -> dict[str, Token]:
     return {token.name: token for token in context.world.tokens if token.owner == me}
 
 
-def _facts(context: CommandContext, token: Token) -> Facts:
-    facts: Facts = {"name": token.name, "scopes": [scope for scope in SCOPES if scope in token.scopes]}
-    if token.rooms is not None:
-        facts["rooms"] = sorted(room.name for room in map(context.world.rooms.get, token.rooms) if room)
-    return facts
+def _shape(context: CommandContext, token: Token) -> events.Token:
+    scopes = [scope for scope in SCOPES if scope in token.scopes]
+    if token.rooms is None:
+        return events.Token(name=token.name, scopes=scopes)
+    rooms = sorted(room.name for room in map(context.world.rooms.get, token.rooms) if room)
+    return events.Token(name=token.name, scopes=scopes, rooms=rooms)
 
 
 def _rooms_named(context: CommandContext, typed: str) -> frozenset[int]:
@@ -45,9 +48,9 @@ def _rooms_named(context: CommandContext, typed: str) -> frozenset[int]:
     return frozenset(found).union(whole[key] for key in names if key in whole)
 
 
-def _line(token: Facts) -> str:
-    rooms = listed(token["rooms"]) or "no room that remains" if "rooms" in token else "any room"
-    return f"Token {token['name']}: {listed(token['scopes'])}, in {rooms}"
+def _line(token: events.Token) -> str:
+    rooms = "any room" if token.rooms is UNSET else (listed(token.rooms) or "no room that remains")
+    return f"Token {token.name}: {listed(token.scopes)}, in {rooms}"
 
 
 @command(
@@ -75,14 +78,12 @@ def new_token(context: CommandContext) -> None:
     rooms = _rooms_named(context, places[0]) if places else None
     secret = f"rst_{secrets.token_hex(20)}"
     granted = frozenset(SCOPES if "all" in scopes else scopes)
-    facts = _facts(
-        context, world.tokens.put(Token(digest_of(secret), world.new_id(), context.me.id, name, granted, rooms))
-    )
+    token = world.tokens.put(Token(digest_of(secret), world.new_id(), context.me.id, name, granted, rooms))
+    shape = _shape(context, token)
     if context.me.is_monitor:
-        note_in_audit(context, f"made {_line(facts)}")
-    context.reply(
-        untyped("token", f"{_line(facts)}\nIts secret, which is never shown again: {secret}", **facts, secret=secret)
-    )
+        note_in_audit(context, f"made {_line(shape)}")
+    text = f"{_line(shape)}\nIts secret, which is never shown again: {secret}"
+    context.reply(events.TokenChanged(text=text, name=name, scopes=shape.scopes, rooms=shape.rooms, secret=secret))
 
 
 @command("+token/revoke <name>", "+token/revoke scribe", scope="account")
@@ -92,19 +93,18 @@ def revoke(context: CommandContext) -> None:
     token = own[Vocabulary("token", own, see="+tokens lists yours.").find(context.required())]
     context.world.tokens.remove(token)
     sessions = [each for each in context.game.registry.sessions_of([token.owner]) if each.token == token]
-    context.transaction.send(
-        sessions, untyped("closing", f"The token {token.name} has been revoked.", "notice", reason="revoked")
-    )
+    context.transaction.send(sessions, Closing(text=f"The token {token.name} has been revoked.", reason="revoked"))
     end_once_stored(context.transaction, sessions, "")
-    context.reply(untyped("token", f"The token {token.name} is revoked.", **_facts(context, token), revoked=True))
+    shape, text = _shape(context, token), f"The token {token.name} is revoked."
+    context.reply(events.TokenChanged(text=text, name=token.name, scopes=shape.scopes, rooms=shape.rooms, revoked=True))
 
 
 @command("+tokens [page <n>]", "+tokens", scope="account", aliases=("+token/list",))
 def list_tokens(context: CommandContext) -> None:
     """Lists your tokens."""
-    entries = (_facts(context, token) for token in _own(context).values())
-    text, fields = listing(context, "tokens", entries, _line, "Tokens:", "You have no tokens.")
-    context.reply(untyped("tokens", text, "heading", **fields))
+    entries = (_shape(context, token) for token in _own(context).values())
+    found = list_page(context, entries, _line, "Tokens:", "You have no tokens.")
+    context.reply(events.Tokens(text=found.text, tokens=found.entries, page=found.page, more=found.more))
 
 
 @command("connect/token <secret>", "connect/token TOKEN", need="visitor", scope="any", holds_secrets=True)
@@ -130,7 +130,7 @@ def new_ticket(context: CommandContext) -> None:
         tickets.remove(ticket)
     ticket = tickets.put(Ticket(digest_of(secret), context.me.id, context.now + _TICKET_LIFE))
     context.session.ticket = ticket.digest
-    context.reply(untyped("ticket", f"Your ticket: {secret}", secret=secret, expires=ticket.expires))
+    context.reply(events.TicketIssued(text=f"Your ticket: {secret}", secret=secret, expires=ticket.expires))
 
 
 @command("connect/ticket <secret>", "connect/ticket TICKET", need="visitor", scope="any", holds_secrets=True)

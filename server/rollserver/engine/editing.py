@@ -1,16 +1,14 @@
 """The ways that a sheet's values change, singly and in bulk, so that every change lands in its history."""
 
 from functools import partial
-from typing import Any
 
 from rollserver.engine.announcing import tell_players
 from rollserver.engine.rolling import RECENTLY
 from rollserver.engine.transaction import Transaction
 from rollserver.errors import past_limit
 from rollserver.store.bulk import entity_statements, history_statements
-from rollserver.views.events.base import Event, untyped
+from rollserver.views.sheets import change_event
 from rollserver.world.drafts import Draft
-from rollserver.world.entities import Character
 from rollserver.world.sheets import Edits, TraitChange, changes_between, edited
 
 
@@ -37,15 +35,6 @@ def edit_sheet(
     return changes
 
 
-def change_facts(changes: list[TraitChange]) -> list[dict[str, Any]]:
-    return [{key: value for key, value in each._asdict().items() if value is not None} for each in changes]
-
-
-def change_event(character: Character, system: str, author: str, what: str, changes: list[TraitChange]) -> Event:
-    fields = {"who": character.name, "by": author, "system": system, "changes": change_facts(changes)}
-    return untyped("sheet_changed", f"{character.name}'s {system} sheet: {what}", **fields)
-
-
 class BulkEdit:
     """A finished draft, with its writes encoded and its lines for players worded. A worker makes it."""
 
@@ -55,7 +44,8 @@ class BulkEdit:
         self._statements = [*entity_statements(draft.changes), *history_statements(draft.edits, time, author, note)]
         self._told = []
         for owner, system, changes in draft.edits:
-            if player := draft.world.player(owner):
+            player = draft.world.player(owner)
+            if player:
                 what = f"{', '.join(map(str, changes))}, {note} by {author}."
                 self._told.append((owner, change_event(player, system, author, what, changes)))
         draft.edits.clear()  # here, since freeing so many would hold the reactor

@@ -24,6 +24,7 @@ from rollserver.sessions.scheduler import Timer
 from rollserver.sessions.shares import Shares
 from rollserver.store.store import Store
 from rollserver.views.cursors import Cursors
+from rollserver.world.entities import Registration
 from rollserver.world.new_game import check_systems, found
 from rollserver.world.world import World
 
@@ -87,5 +88,5 @@ class Game:
         return int(self.clock.seconds() * 1000)
 
     @property
-    def registration(self) -> str:
+    def registration(self) -> Registration:
         return self.world.meta.registration or self.settings.game.registration

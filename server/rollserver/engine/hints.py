@@ -32,7 +32,7 @@ _DESTRUCTIVE |= {"delete", "reset", "stop", "ban", "boot", "eject", "mute", "qui
 
 
 def is_destructive(name: str) -> bool:
-    """Such a command is never offered for a near miss, since people type what they are offered."""
+    """A destructive command is never offered for a near miss, since people type what they are offered."""
     return name.lower().lstrip(MARKS).rpartition("/")[2] in _DESTRUCTIVE
 
 
@@ -43,8 +43,8 @@ def private_habits() -> list[str]:
 
 def no_command(word: str, near: list[str]) -> Refusal:
     bare = word.lstrip(MARKS)
-    if ours := _ELSEWHERE.get(bare):
-        advice = f"Type: {ours}"
+    if bare in _ELSEWHERE:
+        advice = f"Type: {_ELSEWHERE[bare]}"
     elif bare == "desc":
         advice = "Only rooms have descriptions here: +room/describe <text>"
     elif near:
@@ -63,9 +63,11 @@ def no_switch(name: str, switch: str, choices: Collection[str], code: Code = "sy
         return Refusal(f"{name} needs a switch: {everything}. See help {name}.", code)
     harmless = [each for each in choices if not is_destructive(each)]
     near = [each for each in sorted(choices) if _stands_for(switch, each)]
-    if ours := _ELSEWHERE.get(f"{name.lstrip(MARKS)}/{switch}"):
+    near = near or get_close_matches(switch[:40], harmless, 2, 0.75)
+    ours = _ELSEWHERE.get(f"{name.lstrip(MARKS)}/{switch}")
+    if ours:
         advice = f"Type: {ours}"
-    elif near := near or get_close_matches(switch[:40], harmless, 2, 0.75):
+    elif near:
         advice = f"Did you mean {listed([f'{name}/{each}' for each in near], 'or')}?"
     else:
         advice = f"It takes {everything}."

@@ -1,4 +1,4 @@
-"""An import, or its undoing, for a monitor or the host. A worker prepares it on a draft, and one turn applies it."""
+"""An import or its undoing. A worker prepares it on a draft, and one transaction applies it."""
 
 import re
 from collections.abc import Awaitable, Callable, Iterable
@@ -14,7 +14,8 @@ from rollserver.rules.system import System
 from rollserver.sheetfiles import Cast, ImportOptions
 from rollserver.sheetfiles.planning import Import, carry_out_import, plan_import, read_file, undo_import
 from rollserver.text.wording import counted
-from rollserver.views.events.base import Event, untyped
+from rollserver.views.events.base import Event
+from rollserver.views.events.sheets import ImportReport, ImportUndone
 from rollserver.world.drafts import Draft
 
 InWorker = Callable[[Callable[[], Any]], Awaitable[Any]]
@@ -40,7 +41,7 @@ class File(NamedTuple):
 
 
 class Prepared(NamedTuple):
-    """It holds for the game as it is, so apply it before any other wait."""
+    """An import or an undo that is ready. It fits the game as it is now, so apply it before any other wait."""
 
     draft: Draft
     report: Event
@@ -107,9 +108,7 @@ def _draft_undo(draft: Draft, number: int, record: bytes, now: int, author: str)
     edit = BulkEdit(draft, now, author, "import undone")
     left = _shortened(left, len(left))
     text = "\n".join([f"Undid the latest {plan.system} import ({plan.summary()}).", *left])
-    return Prepared(
-        draft, untyped("import_undone", text, system=plan.system, left_alone=left), edit=edit, undoes=number
-    )
+    return Prepared(draft, ImportUndone(text=text, system=plan.system, left_alone=left), edit=edit, undoes=number)
 
 
 def apply_undo(transaction: Transaction, prepared: Prepared) -> None:
@@ -144,6 +143,13 @@ def _report(plan: Import, is_applied: bool, is_in_game: bool) -> Event:
     else:
         difference = part(plan.difference(), len(plan.new_traits) + len(plan.entries))
         closing = f"{'Imported' if is_applied else 'It would import'} into {plan.system}: {plan.summary()}."
-    fields = {"system": plan.system, "applied": is_applied, "summary": closing, "notes": notes}
     text = "\n".join([*notes, *problems, *difference, closing])
-    return untyped("import", text, **fields, problems=problems, difference=difference)
+    return ImportReport(
+        text=text,
+        system=plan.system,
+        applied=is_applied,
+        summary=closing,
+        notes=notes,
+        problems=problems,
+        difference=difference,
+    )

@@ -8,6 +8,7 @@ from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal
 from rollserver.rules.system import Rules, System
 from rollserver.text.times import format_term
+from rollserver.views.secrecy.characters import token_works_in
 
 WHO_MAY = {
     "keeper": "a monitor or the room's maker",
@@ -49,7 +50,7 @@ def require_scope(context: CommandContext, scope: str, what: str) -> None:
     if scope not in token.scopes:
         lack = "No token may" if scope == "account" else f"The token {token.name} lacks the scope '{scope}' needed to"
         raise Refusal(f"{lack} use {what}.", "forbidden")
-    if token.rooms is not None and context.me.room not in token.rooms and what != "+join":
+    if not token_works_in(token, context.me.room) and what != "+join":
         raise Refusal(f"The token {token.name} does not work in the room where {context.me.name} is.", "forbidden")
 
 

@@ -3,6 +3,9 @@
 from functools import partial
 from itertools import islice
 
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
+
 from rollserver.engine.announcing import show_room
 from rollserver.engine.context import CommandContext
 from rollserver.engine.game import Game
@@ -13,13 +16,16 @@ from rollserver.sessions.session import Session
 from rollserver.store.archive import Search
 from rollserver.text.times import format_term
 from rollserver.text.wording import counted
-from rollserver.views.events.base import Event, untyped
+from rollserver.views.events.base import SCHEMA_VERSION
+from rollserver.views.events.connection import Closing, ClosingReason, Login, Waiting
+from rollserver.views.events.talk import Movement, Presence
+from rollserver.views.messages import notice
 from rollserver.views.replays import Replayer, take_within
 from rollserver.views.rooms import room_event
+from rollserver.views.secrecy.characters import token_works_in
 from rollserver.world.entities import Character, Display, Room, Token
 from rollserver.world.stretches import with_stretch
 
-SCHEMA_VERSION = 1
 _ROWS_TO_GLANCE_AT = 50
 
 
@@ -39,14 +45,14 @@ def log_in(context: CommandContext, player: Character, token: Token | None = Non
     context.transaction.after_commit(partial(stop_login_timer, session))
     session.joined_at = session.heard_at = game.store.seq
     seeds_of(context.transaction, player)
-    fields = {"name": player.name, "role": player.role, "room": context.room.name, "schema": SCHEMA_VERSION}
     cursor = game.cursors.of_moment(session.joined_at)
+    login = Login(name=player.name, role=player.role, room=context.room.name, schema=SCHEMA_VERSION, cursor=cursor)
     if token:
         text = f"You act for {player.name} through the token {token.name}."
-        context.reply(untyped("login", text, **fields, cursor=cursor, token=token.name))
+        context.reply(replace(login, text=text, token=token.name))
         return
     _adopt_display(context, player)
-    context.reply(untyped("login", f"Welcome, {player.name}.", "heading", **fields, cursor=cursor))
+    context.reply(replace(login, text=f"Welcome, {player.name}."))
     context.reply(room_event(context.world, context.me, game.registry.online))
     _show_waiting(context)
     if is_arrival:
@@ -69,7 +75,7 @@ def _offer_recap(context: CommandContext, since: int | None) -> None:
             context.world.characters.update(me, unread=missed)
     game.registry.online[me.id].missed = missed
     if any(_room_spoke_during(context, *stretch) for stretch in context.me.unread):
-        context.reply(untyped("text", "Play went on here without you. Type +recap to catch up.", "notice"))
+        context.reply(notice("Play went on here without you. Type +recap to catch up.", "notice"))
 
 
 def _room_spoke_during(context: CommandContext, after: int, last: int) -> bool:
@@ -80,7 +86,7 @@ def _room_spoke_during(context: CommandContext, after: int, last: int) -> bool:
 
 
 def note_absences(transaction: Transaction) -> None:
-    """At a start. Whoever was online when the server was killed has missed all that happens from now on."""
+    """Marks everyone as away at a start, since those online when the server was killed never logged out."""
     transaction.store_later_on_loss()
     for character in transaction.world.characters:
         if character.left_at is None and not character.is_npc:
@@ -106,22 +112,20 @@ def replayer_for(context: CommandContext) -> Replayer:
 def _show_waiting(context: CommandContext) -> None:
     game, me = context.game, context.me
     archive, most = game.store.archive, game.limits.recap_lines
-    if rows := archive.waiting(me.id, most + 1):
+    rows = archive.waiting(me.id, most + 1)
+    if rows:
         events, has_more = take_within(
             replayer_for(context).events(rows[::-1], archive), most, game.limits.output_bytes
         )
         if events:
-            more = ", the newest of more; +recap has the rest" * has_more
-            context.reply(
-                untyped("waiting", f"Sent to you while you were away{more}:", count=len(events), more=has_more)
-            )
+            more = ", the newest of more; +recap has the rest" if has_more else ""
+            context.reply(Waiting(text=f"Sent to you while you were away{more}:", count=len(events), more=has_more))
         for event in reversed(events):
             context.reply(event)
         game.store.clear_waiting(me.id)
-    if calls := sum(me.id in call.missing for call in context.world.calls):
-        context.reply(
-            untyped("text", f"You have {counted(calls, 'call')} to answer. Type +calls, then +answer.", "notice")
-        )
+    calls = sum(me.id in call.missing for call in context.world.calls)
+    if calls:
+        context.reply(notice(f"You have {counted(calls, 'call')} to answer. Type +calls, then +answer.", "notice"))
 
 
 def log_out(transaction: Transaction, sessions: list[Session]) -> None:
@@ -152,14 +156,14 @@ def start_login_timer(game: Game, session: Session) -> None:
         session.login_timer = game.clock.callLater(seconds, end_sessions, game, [session], why)
 
 
-def end_sessions(game: Game, sessions: list[Session], why: str = "", **fields: str) -> None:
-    """They are closed with the next commit, so that each first gets its answers, and many can share that commit."""
+def end_sessions(game: Game, sessions: list[Session], why: str = "", reason: ClosingReason | UnsetType = UNSET) -> None:
+    """Closes sessions with the next commit, so that each first gets its answers, and many can share that commit."""
     sessions = [session for session in sessions if not session.is_closed]
     if not sessions:
         return
     transaction = Transaction(game)
     if why:
-        transaction.send(sessions, untyped("closing", why, "notice", **fields))
+        transaction.send(sessions, Closing(text=why, reason=reason))
     for session in sessions:
         session.was_cut |= session.link.is_behind  # what waits may never be read
         session.is_closed = True
@@ -188,9 +192,9 @@ def move(transaction: Transaction, player: Character, room: Room) -> None:
     game.store.begin_room_visit(player.id, room.id)
     if is_seen:
         show_room(transaction, player, room.id, _presence(player, "arrived"))
-    sessions = [each for each in game.registry.sessions_of([player.id]) if each.rooms is None or room.id in each.rooms]
+    sessions = [each for each in game.registry.sessions_of([player.id]) if token_works_in(each.token, room.id)]
     transaction.send(sessions, room_event(world, player, game.registry.online))
 
 
-def _presence(player: Character, how: str) -> Event:
-    return untyped("presence", f"{player.name} has {how}.", "quiet", who=player.name, how=how)
+def _presence(player: Character, how: Movement) -> Presence:
+    return Presence(text=f"{player.name} has {how}.", who=player.name, how=how)

@@ -11,7 +11,7 @@ from rollserver.errors import past_limit
 from rollserver.sessions.guards import address_group
 from rollserver.sessions.session import Input, Link, Session
 from rollserver.text.safety import clean
-from rollserver.views.events.base import untyped
+from rollserver.views.events.connection import Welcome
 from rollserver.views.messages import Message
 
 _HOW_TO_JOIN = {
@@ -30,7 +30,7 @@ class GameServer:
         run_transaction(game, note_absences)
 
     def open(self, link: Link, host: str) -> Session:
-        """Call `greet` next, once the link can send."""
+        """Starts a session. Call `greet` next, once the link can send."""
         session = Session(link, address_group(host))
         self.game.registry.add(session)
         return session
@@ -47,7 +47,7 @@ class GameServer:
         lines = [f"Welcome to {name}.", welcome, _HOW_TO_JOIN[game.registration]]
         lines.append("Been here before? Type: connect <name> <password>")
         text = "\n".join(filter(None, lines))
-        event = untyped("welcome", text, game=name, welcome=welcome, registration=game.registration)
+        event = Welcome(text=text, game=name, welcome=welcome, registration=game.registration)
         session.link.send(Message.of(event))
 
     def submit(self, session: Session, item: Input) -> None:

@@ -11,20 +11,15 @@ from rollserver.errors import Refusal, past_limit
 from rollserver.text.vocabulary import Vocabulary, ambiguous, fold, near_matches, shortened, unknown
 from rollserver.text.wording import listed
 from rollserver.world.entities import Character, Scene
+from rollserver.world.name_lists import MOST_READINGS, NameList, NameListReader, name_lengths
 from rollserver.world.verbs import VERBS
 from rollserver.world.world import World
 
 _RANGE = re.compile(r"(.*[^0-9])([0-9]{1,3})-([0-9]{1,3})")
 _ENOUGH_TO_REFUSE = 8
 _NEAR_CANDIDATES = 150
-LONGEST_NAME_WORDS = 20
 _LONGEST_LIST = 4000
 _LONGEST_NAME = 500
-_MOST_READINGS = 4
-_MONITORS_ELSEWHERE = ("gm", "gms", "dm", "st", "staff", "monitor")
-NameList = tuple[Character | str, ...]
-_Members = frozenset[object]  # the ids and groups in a reading
-_Choice = tuple[_Members, NameList]
 
 
 class Names(NamedTuple):
@@ -64,6 +59,10 @@ class Finder:
         everyone = (self._world.characters[owner] for _, owner in self._world.names.starting(fold(typed)))
         return list(islice(filter(self._admits, everyone), most))
 
+    def samples(self) -> list[Character]:
+        """The NPCs that a new game starts with, for as long as it has them."""
+        return list(filter(self._admits, map(self._world.characters.__getitem__, sorted(self._world.samples))))
+
     def one(self, typed: str) -> Character:
         if len(typed) > _LONGEST_NAME:
             raise self.unknown(typed)
@@ -86,7 +85,7 @@ class Finder:
         candidates = [
             *islice(filter(self._admits, nearby), _NEAR_CANDIDATES),
             *self.starting(typed[:1], _NEAR_CANDIDATES),
-            *self.starting("Sample", _NEAR_CANDIDATES),  # a newcomer is told to try them, from another room
+            *self.samples()[:_NEAR_CANDIDATES],  # a newcomer is told to try them, from another room
         ]
         if self._what == "player" and (npc := Finder(world, self._asker).exact(typed)):
             return Refusal(f"{npc.name} is an NPC. Name a player.", "not_found")
@@ -112,7 +111,7 @@ class Finder:
 
     def leading(self, words: Words, by_prefix: bool = True) -> tuple[list[Character], Words] | None:
         """The characters that the words start with (a range gives several), and the words after the name."""
-        lengths = list(_name_lengths(words))
+        lengths = list(name_lengths(words))
         for length in lengths:
             for name in dict.fromkeys((format_words(words[:length]), _without_possessive(words[:length]))):
                 found = [exact] if (exact := self.exact(name)) else list(self.in_range(name))
@@ -146,13 +145,18 @@ class Finder:
         if len(text) > _LONGEST_LIST:
             raise past_limit("That is too many names", "recipients", most)
         quoted = quote_names(f" {plain(text)}", (), self.awkward_names())
-        return _NameList(self, most, groups).read(parse_names(quoted.strip()))
+        return self._read_list(parse_names(quoted.strip()), most, groups)
 
     def listed(self, runs: tuple[Words, ...], most: int, groups: tuple[str, ...] = ()) -> Names:
         """The names after the `to` of a roll or a proof."""
         for run in runs[:most]:
             self._refuse_purpose(run)
-        return _NameList(self, most, groups).read(runs)
+        return self._read_list(runs, most, groups)
+
+    def _read_list(self, runs: tuple[Words, ...], most: int, groups: tuple[str, ...]) -> Names:
+        found = NameListReader(self, most, groups).read(runs)
+        characters = {each.id: each for each in found if isinstance(each, Character)}
+        return Names(list(characters.values()), frozenset(each for each in found if isinstance(each, str)), found)
 
     def _refuse_purpose(self, words: Words) -> None:
         """`to hit` is never short for Hitomi, though a whole name is a name even if it is a verb."""
@@ -160,117 +164,10 @@ class Finder:
         if words[0].quoted or verb.lower() not in VERBS or self.leading(words, by_prefix=False):
             return
         advice = f"A reason goes after #, as in: 1d20 # to {shortened(format_words(words))}"
-        if found := self.starting(verb, _MOST_READINGS):
+        if found := self.starting(verb, MOST_READINGS):
             names = listed((f"to {each.name}" for each in found), "or")
             raise Refusal(f"'to {verb}' could be a name or a reason. To send it, type: {names}. {advice}", "ambiguous")
         raise Refusal(f"There is no player '{verb}'. {advice}", "not_found")
-
-
-class _NameList:
-    """The reading of one list of names. Each word is looked up once, however often it is typed or tried."""
-
-    def __init__(self, finder: Finder, most: int, groups: tuple[str, ...]) -> None:
-        self._finder = finder
-        self._most = most
-        self._groups = groups
-        self._known: dict[tuple[str, bool], list[_Choice]] = {}
-        self._from_ranges = 0
-
-    def read(self, runs: tuple[Words, ...]) -> Names:
-        self._check_count(len(runs))
-        for run in runs:
-            self._check_count(len(run), 4)
-        found = [each for run in runs for each in self._read_run(run)]
-        characters = list({each.id: each for each in found if isinstance(each, Character)}.values())
-        self._check_count(len(characters))
-        return Names(characters, frozenset(each for each in found if isinstance(each, str)), tuple(found))
-
-    def _check_count(self, count: int, for_each_name: int = 1) -> None:
-        if count > for_each_name * self._most:
-            raise past_limit("That is too many names", "recipients", self._most)
-
-    def _read_run(self, words: Words) -> NameList:
-        """Names separated only by spaces, which must have one reading."""
-        names = [self._possible_names(words[start : start + LONGEST_NAME_WORDS]) for start in range(len(words))]
-        readings = self._readings(names, by_prefix=False) or self._readings(names, by_prefix=True)
-        if len(readings) > 1:
-            spelt = (", ".join(f'"{getattr(each, "name", each)}"' for each in reading) for reading in readings)
-            advice = "Type whole names, with commas or double quotes."
-            raise Refusal(f"'{shortened(format_words(words))}' could be {' or '.join(spelt)}. {advice}", "ambiguous")
-        if readings:
-            return readings[0]
-        stuck = self._last_readable(names)
-        word = words[stuck].text
-        if word.lower() in ("all", "monitors"):
-            raise Refusal(f"'{word}' does not work here. Name {listed(['players', *self._groups], 'or')}.")
-        if "monitors" in self._groups and word.lower() in _MONITORS_ELSEWHERE:
-            raise Refusal(f"There is no player '{word}'. For the game masters, type: monitors", "not_found")
-        raise self._finder.unknown(format_words(words[stuck:]))
-
-    def _possible_names(self, words: Words) -> list[tuple[int, str]]:
-        """Each run of leading words that could be one name, with its length, longest first."""
-        names = []
-        for length in sorted(_name_lengths(words)):
-            names.append((length, format_words(words[:length])))
-            if not self._finder.could_go_on(names[-1][1]):
-                break
-        return names[::-1]
-
-    def _readings(self, names: list[list[tuple[int, str]]], by_prefix: bool) -> list[NameList]:
-        """A few of the ways to read the words as names, worked out from the end so that no tail is read twice."""
-        from_here: dict[int, dict[_Members, NameList]] = {len(names): {frozenset(): ()}}
-        for start in reversed(range(len(names))):
-            ways = (
-                (members | later, head, tail)
-                for length, name in names[start]
-                if from_here[start + length]
-                for members, head in self._meanings(name, by_prefix)
-                for later, tail in from_here[start + length].items()
-            )
-            distinct = from_here[start] = {}
-            for members, head, tail in ways:
-                if members not in distinct:
-                    is_new = len(members) == len(head) + len(tail)
-                    distinct[members] = head + tail if is_new else _once_each(head + tail)
-                    if len(distinct) == _MOST_READINGS:
-                        break
-        return list(from_here[0].values())
-
-    def _last_readable(self, names: list[list[tuple[int, str]]]) -> int:
-        """The furthest word that some reading gets to."""
-        reached = {0}
-        for start, possible in enumerate(names):
-            if start in reached:
-                reached.update(start + length for length, name in possible if self._meanings(name, by_prefix=True))
-        return max(reached - {len(names)})
-
-    def _meanings(self, typed: str, by_prefix: bool) -> list[_Choice]:
-        key = (fold(typed), by_prefix)
-        if key not in self._known:
-            found = self._by_prefix(typed) if by_prefix else self._whole(typed)
-            self._known[key] = [(frozenset(getattr(one, "id", one) for one in each), each) for each in found]
-        return self._known[key]
-
-    def _whole(self, typed: str) -> list[NameList]:
-        if typed.lower() in ("all", "monitors"):
-            return [(typed.lower(),)] if typed.lower() in self._groups else []
-        if exact := self._finder.exact(typed):
-            return [(exact,)]
-        found = tuple(islice(self._finder.in_range(typed), self._most + 1))
-        self._check_count(len(found))
-        self._from_ranges += len(found)
-        self._check_count(self._from_ranges, 4)
-        return [found] if found else []
-
-    def _by_prefix(self, typed: str) -> list[NameList]:
-        whole = [reading for _, reading in self._meanings(typed, by_prefix=False)]
-        if whole or typed.lower() in ("all", "monitors"):
-            return whole
-        return [(character,) for character in self._finder.starting(typed, _MOST_READINGS)]
-
-
-def _once_each(reading: NameList) -> NameList:
-    return tuple({each if isinstance(each, str) else each.id: each for each in reading}.values())
 
 
 def scene_named(scenes: list[Scene], typed: str, see: str) -> Scene:
@@ -288,16 +185,6 @@ def _refuse_misspelt_ending(start: str, ending: str, candidates: list[Character]
     if near := near_matches(ending, by_ending):
         advice = f"Did you mean {listed((by_ending[each] for each in near), 'or')}?"
         raise Refusal(f"There is no character '{start} {ending}'. {advice}", "not_found")
-
-
-def _name_lengths(words: Words) -> Iterator[int]:
-    """How many of the leading words could be one name, most first. A quoted name is whole by itself."""
-    if words[0].quoted:
-        yield 1
-        return
-    words = words[:LONGEST_NAME_WORDS]
-    usable = next((index for index, word in enumerate(words) if word.quoted or word.text == "/"), len(words))
-    yield from range(usable, 0, -1)
 
 
 def _without_possessive(words: Words) -> str:

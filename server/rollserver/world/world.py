@@ -42,6 +42,7 @@ class World:
         self.npcs_in: defaultdict[int, set[int]] = defaultdict(set)
         self.monitors: set[int] = set()
         self.hidden: set[int] = set()
+        self.samples: set[int] = set()
         self._running: dict[int, Scene] = {}
         self._last_reserved_id = 0
 
@@ -91,7 +92,8 @@ class World:
         """Takes over all that is worked out from a draft's characters and skills, to spare building it again."""
         self.names, self.awkward_names = draft.names, draft.awkward_names
         self.players_in, self.npcs_in = draft.players_in, draft.npcs_in
-        self.monitors, self.hidden, self._catalog = draft.monitors, draft.hidden, draft.catalog
+        self.monitors, self.hidden, self.samples = draft.monitors, draft.hidden, draft.samples
+        self._catalog = draft.catalog
 
     @property
     def has_owner(self) -> bool:
@@ -103,7 +105,7 @@ class World:
         if self._catalog is None:
             systems = dict(self.configured.systems)
             # Twice, since a skill may be resisted by a later one. One whose base has left the settings lies dormant.
-            for skill in [*self.skills] * 2:
+            for skill in [*self.skills, *self.skills]:
                 with suppress(Refusal, KeyError):
                     systems[skill.system] = systems[skill.system].with_skill(skill.name, skill.definition)
             self._catalog = Catalog(systems)
@@ -134,6 +136,7 @@ class World:
         return bool(npc.scene) and self.scenes[npc.scene].runner == asker.id
 
     def exists_for(self, asker: Character, character: Character) -> bool:
+        """Whether the asker may know that there is such a character."""
         if character.scene and character.room != asker.room:
             return False
         return not character.hidden or asker.is_monitor or asker.id in character.seen_by or self.runs(asker, character)
@@ -155,7 +158,8 @@ class World:
         return next((player for player in players if not player.is_npc), None)
 
     def require_player(self, name: str) -> Character:
-        if player := self.player_named(name):
+        player = self.player_named(name)
+        if player:
             return player
         raise unknown("player", name, (each.name for each in self.characters if not each.is_npc))
 
@@ -178,6 +182,7 @@ class World:
             (self.npcs_in if old.is_npc else self.players_in)[old.room].discard(old.id)
             self.monitors.discard(old.id)
             self.hidden.discard(old.id)
+            self.samples.discard(old.id)
             if renamed:
                 self.names.remove(old.id)
                 self.awkward_names.pop(old.id, None)
@@ -187,6 +192,8 @@ class World:
                 self.monitors.add(new.id)
             if new.hidden:
                 self.hidden.add(new.id)
+            if new.sample:
+                self.samples.add(new.id)
             if renamed:
                 self.names.add(new.name, new.id)
                 if needs_quotes(new.name):

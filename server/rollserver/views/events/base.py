@@ -5,6 +5,9 @@ from typing import Any, ClassVar, Literal
 
 from msgspec import UNSET, Struct, UnsetType, defstruct, json
 
+#: Within a version, kinds, fields and error codes may be added, but none is removed or changes its meaning.
+SCHEMA_VERSION = 1
+
 Style = Literal["", "good", "bad", "private", "quiet", "error", "heading", "notice"]
 
 

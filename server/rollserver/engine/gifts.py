@@ -1,0 +1,106 @@
+"""Giving an NPC to a player, and taking the gift back. Neither loses a sheet."""
+
+from msgspec.structs import replace
+
+from rollserver.engine.announcing import tell_players
+from rollserver.engine.transaction import Transaction
+from rollserver.errors import Refusal
+from rollserver.views.events.sheets import Renamed
+from rollserver.views.secrecy.characters import told_of_gift
+from rollserver.world.entities import Character, Gift, Sheet
+from rollserver.world.names import tidy_name
+from rollserver.world.naming import make_way_for, spare_name
+from rollserver.world.sheets import changes_between
+from rollserver.world.world import World
+
+
+def give_npc(transaction: Transaction, giver: Character, npc: Character, player: Character, name: str) -> list[Sheet]:
+    """Gives the player the NPC's sheets and the name. Returns the sheets that this sets aside, unless blank."""
+    world = transaction.world
+    sheets = world.sheets_of(npc.id)
+    set_aside = tuple(world.sheet(player.id, sheet.system) for sheet in sheets)
+    approved = frozenset(sheet.system for sheet in sheets if sheet.approved)
+    gift = Gift(player.name, player.former_name, npc, set_aside, approved)
+    world.characters.update(player, gifts=(*player.gifts, gift))
+    world.remove_npc(npc)
+    _rename(world, player, name, player.former_name or player.name)
+    transaction.game.store.move_sheet_changes(npc.id, player.id)
+    for sheet, old in zip(sheets, set_aside, strict=True):
+        given = replace(sheet, character=player.id, approved=old.approved or sheet.approved, changed={})
+        _put_sheet(transaction, giver, given, f"given to {player.name}")
+    _announce(transaction, giver, player, name, f"gives {npc.name} to {player.name}")
+    return [sheet for sheet in set_aside if not _is_blank(sheet)]
+
+
+def take_back_gift(transaction: Transaction, giver: Character, player: Character, new_name: str) -> Character:
+    """Undoes the player's latest gift, and returns the NPC. Without a new name, the player gets their old one."""
+    world = transaction.world
+    if not player.gifts:
+        raise Refusal(f"{player.name} holds no gift that can be taken back.", "not_found")
+    gift = player.gifts[-1]
+    world.characters.update(player, gifts=player.gifts[:-1])
+    name = tidy_name(new_name, transaction.game.limits) if new_name else gift.name
+    _rename(world, player, name, gift.former_name, f"Choose another: +npc/ungive {player.name}=<new name>")
+    npc = _restore_npc(world, gift)
+    for old in gift.set_aside:
+        held = world.sheet(player.id, old.system)
+        returned = replace(held, character=npc.id, approved=old.system in gift.approved, changed={})
+        _put_sheet(transaction, giver, returned, f"taken back from {name}")
+        _put_sheet(transaction, giver, old, f"{npc.name} taken back")
+        if _is_blank(old):
+            world.sheets.remove(old)
+    _announce(transaction, giver, player, name, f"takes a gift back from {player.name}")
+    return npc
+
+
+def _rename(world: World, player: Character, name: str, former_name: str, advice: str = "") -> None:
+    world.characters.update(player, name="")  # so that their own name is not in the way
+    other = world.namesake(name, None)
+    if other:
+        raise Refusal(f"The name {name} is too like {other.name}'s. {advice}".rstrip())
+    make_way_for(world, name)
+    world.characters.update(player, name=name, former_name=former_name)
+
+
+def _put_sheet(transaction: Transaction, giver: Character, sheet: Sheet, note: str) -> None:
+    """Replaces a sheet whole, and notes the difference in its history."""
+    world, store = transaction.world, transaction.game.store
+    old = world.sheet(sheet.character, sheet.system).values
+    changes = changes_between(old, dict.fromkeys(old) | sheet.values)
+    if changes:
+        author = world.name_of(giver.id)  # a monitor who gives to themselves has been renamed by now
+        store.add_sheet_change(sheet.character, sheet.system, transaction.now, author, changes, note)
+    world.sheets.put(sheet)
+
+
+def _announce(transaction: Transaction, giver: Character, player: Character, name: str, deed: str) -> None:
+    world = transaction.world
+    by = world.name_of(giver.id)
+    text = f"{by} {deed}"
+    if name != player.name:
+        text += f", who now plays and logs in as {name}"
+    told = told_of_gift(world, transaction.game.registry.online, giver, player, name)
+    tell_players(transaction, giver.id, giver.room, told, Renamed(text=f"{text}.", by=by, was=player.name, name=name))
+
+
+def _is_blank(sheet: Sheet) -> bool:
+    return not (sheet.values or sheet.standing or sheet.approved)
+
+
+def _restore_npc(world: World, gift: Gift) -> Character:
+    """The NPC as it was, but for a room or scene that has gone, or a name that has been taken."""
+    npc = gift.npc
+    scene = world.scenes.get(npc.scene)
+    return world.characters.put(
+        replace(
+            npc,
+            name=spare_name(world, npc) if _is_taken(world, npc) else npc.name,
+            room=npc.room if npc.room in world.rooms else world.meta.lobby,
+            scene=npc.scene if scene and scene.last_seq is None else 0,
+        )
+    )
+
+
+def _is_taken(world: World, npc: Character) -> bool:
+    others = map(world.characters.__getitem__, world.names.alike(npc.name))
+    return any(not other.scene or other.scene == npc.scene for other in others)

@@ -1,0 +1,67 @@
+"""The events of what a player keeps: macros, tokens and tickets."""
+
+from msgspec import UNSET, UnsetType
+
+from rollserver.views.events.base import Event, Shape
+
+
+class Macro(Shape, frozen=True, kw_only=True):
+    """A saved macro. `shared_in` is the room that may use it."""
+
+    name: str
+    owner: str
+    commands: list[str]
+    shared_in: str | UnsetType = UNSET
+
+
+class MacroChanged(Event, frozen=True, kw_only=True, tag="macro"):
+    """The answer to `+macro/...`."""
+
+    name: str
+    owner: str
+    commands: list[str]
+    shared_in: str | UnsetType = UNSET
+    removed: bool = False
+
+
+class Macros(Event, frozen=True, kw_only=True, tag="macros"):
+    """The answer to `+macros`."""
+
+    style = "heading"
+    macros: list[Macro]
+    page: int
+    more: bool
+
+
+class Token(Shape, frozen=True, kw_only=True):
+    """A token. Without `rooms` it works in any room."""
+
+    name: str
+    scopes: list[str]
+    rooms: list[str] | UnsetType = UNSET
+
+
+class TokenChanged(Event, frozen=True, kw_only=True, tag="token"):
+    """The answer to `+token/new` or `+token/revoke`."""
+
+    name: str
+    scopes: list[str]
+    rooms: list[str] | UnsetType = UNSET
+    secret: str | UnsetType = UNSET
+    revoked: bool = False
+
+
+class Tokens(Event, frozen=True, kw_only=True, tag="tokens"):
+    """The answer to `+tokens`."""
+
+    style = "heading"
+    tokens: list[Token]
+    page: int
+    more: bool
+
+
+class TicketIssued(Event, frozen=True, kw_only=True, tag="ticket"):
+    """The answer to `+ticket`."""
+
+    secret: str
+    expires: int

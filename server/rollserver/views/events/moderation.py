@@ -1,0 +1,40 @@
+"""The events of muting, booting, banning and ignoring."""
+
+from msgspec import UNSET, UnsetType
+
+from rollserver.views.events.base import Event, Shape
+
+
+class Sanctioned(Event, frozen=True, kw_only=True, tag="sanction"):
+    """Sent by `+mute`, `+boot`, `+ban`, and their undoing."""
+
+    style = "notice"
+    who: str
+    by: str
+    how: str
+    reason: str | UnsetType = UNSET
+    until: int | UnsetType = UNSET
+
+
+class Sanction(Shape, frozen=True, kw_only=True):
+    """A mute or a ban that holds now."""
+
+    who: str
+    how: str
+    reason: str
+    until: int | UnsetType = UNSET
+
+
+class Sanctions(Event, frozen=True, kw_only=True, tag="sanctions"):
+    """The answer to `+sanctions`."""
+
+    style = "heading"
+    sanctions: list[Sanction]
+    page: int
+    more: bool
+
+
+class Ignoring(Event, frozen=True, kw_only=True, tag="ignoring"):
+    """The answer to `+ignore` or `+unignore`."""
+
+    names: list[str]

@@ -1,0 +1,154 @@
+"""The events of sheets, skills, NPCs and imports."""
+
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
+
+from rollserver.views.events.base import Event, Shape
+
+
+class Trait(Shape, frozen=True, kw_only=True):
+    """A trait, with its level as the sheet shows it."""
+
+    trait: str
+    text: str
+
+
+class TraitGroup(Shape, frozen=True, kw_only=True):
+    """The traits under one heading of a sheet."""
+
+    heading: str
+    traits: list[Trait]
+
+
+class Standing(Shape, frozen=True, kw_only=True):
+    """A standing modifier, such as a wound."""
+
+    name: str
+    modifier: str
+
+
+class SheetShown(Event, frozen=True, kw_only=True, tag="sheet"):
+    """The answer to `+sheet`."""
+
+    style = "heading"
+    who: str
+    system: str
+    approved: bool
+    values: dict[str, int]
+    groups: list[TraitGroup]
+    standing: list[Standing]
+
+
+class Change(Shape, frozen=True, kw_only=True):
+    """A change to one trait. A value is absent where the trait is unset."""
+
+    trait: str
+    old: int | UnsetType = UNSET
+    new: int | UnsetType = UNSET
+
+
+class SheetChanged(Event, frozen=True, kw_only=True, tag="sheet_changed"):
+    """A sheet is set, approved or given a standing modifier."""
+
+    who: str
+    by: str
+    system: str
+    changes: list[Change] | UnsetType = UNSET
+    approved: bool | UnsetType = UNSET
+    standing: list[Standing] | UnsetType = UNSET
+
+
+class Edit(Shape, frozen=True, kw_only=True):
+    """One entry of a sheet's history."""
+
+    time: int
+    by: str
+    changes: list[Change]
+    note: str
+
+
+class SheetHistory(Event, frozen=True, kw_only=True, tag="sheet_history"):
+    """The answer to `+sheet/history`."""
+
+    style = "heading"
+    who: str
+    system: str
+    entries: list[Edit]
+    page: int
+    more: bool
+
+
+class Skills(Event, frozen=True, kw_only=True, tag="skills"):
+    """The answer to `+skills`."""
+
+    style = "heading"
+    system: str
+    groups: dict[str, list[str]]
+    page: int
+    more: bool
+
+
+class SkillAdded(Event, frozen=True, kw_only=True, tag="skill_added"):
+    """The answer to `+skill/add`."""
+
+    system: str
+    name: str
+    definition: str
+
+
+class Npc(Shape, frozen=True, kw_only=True):
+    """An NPC. Only those who control it are told that it is `hidden`."""
+
+    name: str
+    room: str
+    hidden: bool
+
+
+class Npcs(Event, frozen=True, kw_only=True, tag="npcs"):
+    """The answer to `+npcs`."""
+
+    style = "heading"
+    npcs: list[Npc]
+    page: int
+    more: bool
+
+
+class NpcsChanged(Event, frozen=True, kw_only=True, tag="npcs_changed"):
+    """The answer to `+npc/...`."""
+
+    how: Literal["added", "removed", "shown"]
+    names: list[str]
+
+
+class Renamed(Event, frozen=True, kw_only=True, tag="renamed"):
+    """Sent by `+npc/give` and `+npc/ungive`."""
+
+    style = "notice"
+    by: str
+    was: str
+    name: str
+
+
+class Upload(Event, frozen=True, kw_only=True, tag="upload"):
+    """The answer to `+import/data`."""
+
+    size: int
+
+
+class ImportReport(Event, frozen=True, kw_only=True, tag="import"):
+    """The answer to `+import/preview` or `+import/accept`."""
+
+    system: str
+    applied: bool
+    summary: str
+    notes: list[str]
+    problems: list[str]
+    difference: list[str]
+
+
+class ImportUndone(Event, frozen=True, kw_only=True, tag="import_undone"):
+    """The answer to `+import/undo`."""
+
+    system: str
+    left_alone: list[str]

@@ -1,0 +1,78 @@
+"""Who may know what of a character: their sheet, their whereabouts, their macros, and what is done to them."""
+
+from collections.abc import Collection, Iterator
+from operator import attrgetter
+
+from rollserver.errors import Refusal
+from rollserver.views.events.sheets import Npc
+from rollserver.views.secrecy.disclosure import Viewer
+from rollserver.world.entities import Character, Macro, Token
+from rollserver.world.world import World
+
+
+def token_works_in(token: Token | None, room: int) -> bool:
+    """A token that is confined to some rooms acts and hears only there. A connection without a token is not."""
+    return token is None or token.rooms is None or room in token.rooms
+
+
+def check_may_read_sheet(world: World, asker: Character, character: Character) -> None:
+    if world.controls(asker, character):
+        return
+    if character.scene:
+        readers = "the scene's runner and the monitors"
+    elif character.is_npc:
+        readers = "the monitors"
+    else:
+        readers = f"{character.name} and the monitors"
+    raise Refusal(f"{character.name}'s sheet is for {readers} alone.", "forbidden")
+
+
+def check_may_still_read_sheet(world: World, asker: Character, character: Character) -> None:
+    """For after a wait, during which the character may have gone or the asker lost their role."""
+    if character.id not in world.characters or not world.controls(asker, character):
+        raise Refusal(f"{character.name}'s sheet is no longer yours to read.", "forbidden")
+
+
+def check_own_npc(world: World, asker: Character, npc: Character) -> None:
+    if not npc.is_npc or not world.controls(asker, npc):
+        raise Refusal(f"{npc.name} is not an NPC of yours.", "forbidden")
+
+
+def told_of_sheet_change(author: Character, character: Character) -> set[int]:
+    """A player hears when someone else changes their sheet. Any other change is only answered, and nobody is told."""
+    if character.is_npc or character.id == author.id:
+        return set()
+    return {author.id, character.id}
+
+
+def told_of_gift(world: World, online: Collection[int], giver: Character, player: Character, new_name: str) -> set[int]:
+    """The player's room hears of a gift only if it would see the name change."""
+    told = {giver.id, player.id}
+    if new_name != player.name and player.id in online:
+        told |= world.players_in[player.room].intersection(online)
+    return told
+
+
+def told_of_sanction(monitor: Character, player: Character) -> set[int]:
+    return {monitor.id, player.id}
+
+
+def may_locate(viewer: Viewer | None, player: Character) -> bool:
+    """Whether WHO gives a player's room. Someone who has not logged in is no viewer, and sees no rooms."""
+    return viewer is not None and viewer.may_hear(player.room)
+
+
+def known_npcs(world: World, viewer: Viewer) -> Iterator[Npc]:
+    """What `+npcs` lists. One who has merely seen a hidden NPC does not learn that others have not."""
+    asker = world.characters[viewer.id]
+    for room in world.rooms:
+        if world.npcs_in.get(room.id) and viewer.may_hear(room.id):
+            for npc in sorted(map(world.characters.__getitem__, world.npcs_in[room.id]), key=attrgetter("name")):
+                if world.exists_for(asker, npc):
+                    yield Npc(name=npc.name, room=room.name, hidden=npc.hidden and world.controls(asker, npc))
+
+
+def shared_macros(world: World, room: int) -> list[Macro]:
+    """The macros that anyone in a room may read and run. They run with the rights of whoever types them, so a former
+    monitor's are no longer trusted."""
+    return [macro for macro in world.macros if macro.shared_in == room and macro.owner in world.monitors]

@@ -1,0 +1,150 @@
+"""Reading a list of names, in which a space may part two names or stand inside one."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Protocol
+
+from rollgrammar.syntax import Words, format_words
+from rollserver.errors import Refusal, past_limit
+from rollserver.text.vocabulary import fold, shortened
+from rollserver.text.wording import listed
+from rollserver.world.entities import Character
+
+LONGEST_NAME_WORDS = 20
+MOST_READINGS = 4
+_MONITORS_ELSEWHERE = ("gm", "gms", "dm", "st", "staff", "monitor")
+#: Characters, and the groups `all` and `monitors`, in the order typed.
+NameList = tuple[Character | str, ...]
+_Members = frozenset[object]  # the ids and groups in a reading
+_Choice = tuple[_Members, NameList]
+
+
+class NameLookup(Protocol):
+    """What the reader asks of a `Finder`."""
+
+    def exact(self, typed: str) -> Character | None: ...
+
+    def starting(self, typed: str, most: int) -> list[Character]: ...
+
+    def in_range(self, typed: str) -> Iterator[Character]: ...
+
+    def could_go_on(self, typed: str) -> bool: ...
+
+    def unknown(self, typed: str) -> Refusal: ...
+
+
+class NameListReader:
+    """The reading of one list of names. Each word is looked up once, however often it is typed or tried."""
+
+    def __init__(self, finder: NameLookup, most: int, groups: tuple[str, ...]) -> None:
+        self._finder = finder
+        self._most = most
+        self._groups = groups
+        self._known: dict[tuple[str, bool], list[_Choice]] = {}
+        self._from_ranges = 0
+
+    def read(self, runs: tuple[Words, ...]) -> NameList:
+        self._check_count(len(runs))
+        for run in runs:
+            self._check_count(len(run), 4)
+        found = [each for run in runs for each in self._read_run(run)]
+        self._check_count(len({each.id for each in found if isinstance(each, Character)}))
+        return tuple(found)
+
+    def _check_count(self, count: int, for_each_name: int = 1) -> None:
+        if count > for_each_name * self._most:
+            raise past_limit("That is too many names", "recipients", self._most)
+
+    def _read_run(self, words: Words) -> NameList:
+        """Names separated only by spaces, which must have one reading."""
+        names = [self._possible_names(words[start : start + LONGEST_NAME_WORDS]) for start in range(len(words))]
+        readings = self._readings(names, by_prefix=False) or self._readings(names, by_prefix=True)
+        if len(readings) > 1:
+            spelt = (", ".join(f'"{getattr(each, "name", each)}"' for each in reading) for reading in readings)
+            advice = "Type whole names, with commas or double quotes."
+            raise Refusal(f"'{shortened(format_words(words))}' could be {' or '.join(spelt)}. {advice}", "ambiguous")
+        if readings:
+            return readings[0]
+        stuck = self._last_readable(names)
+        word = words[stuck].text
+        if word.lower() in ("all", "monitors"):
+            raise Refusal(f"'{word}' does not work here. Name {listed(['players', *self._groups], 'or')}.")
+        if "monitors" in self._groups and word.lower() in _MONITORS_ELSEWHERE:
+            raise Refusal(f"There is no player '{word}'. For the game masters, type: monitors", "not_found")
+        raise self._finder.unknown(format_words(words[stuck:]))
+
+    def _possible_names(self, words: Words) -> list[tuple[int, str]]:
+        """Each run of leading words that could be one name, with its length, longest first."""
+        names = []
+        for length in sorted(name_lengths(words)):
+            names.append((length, format_words(words[:length])))
+            if not self._finder.could_go_on(names[-1][1]):
+                break
+        return names[::-1]
+
+    def _readings(self, names: list[list[tuple[int, str]]], by_prefix: bool) -> list[NameList]:
+        """A few of the ways to read the words as names, worked out from the end so that no tail is read twice."""
+        from_here: dict[int, dict[_Members, NameList]] = {len(names): {frozenset(): ()}}
+        for start in reversed(range(len(names))):
+            ways = (
+                (members | later, head, tail)
+                for length, name in names[start]
+                if from_here[start + length]
+                for members, head in self._meanings(name, by_prefix)
+                for later, tail in from_here[start + length].items()
+            )
+            distinct = from_here[start] = {}
+            for members, head, tail in ways:
+                if members not in distinct:
+                    is_new = len(members) == len(head) + len(tail)
+                    distinct[members] = head + tail if is_new else _once_each(head + tail)
+                    if len(distinct) == MOST_READINGS:
+                        break
+        return list(from_here[0].values())
+
+    def _last_readable(self, names: list[list[tuple[int, str]]]) -> int:
+        """The furthest word that some reading gets to."""
+        reached = {0}
+        for start, possible in enumerate(names):
+            if start in reached:
+                reached.update(start + length for length, name in possible if self._meanings(name, by_prefix=True))
+        return max(reached - {len(names)})
+
+    def _meanings(self, typed: str, by_prefix: bool) -> list[_Choice]:
+        key = (fold(typed), by_prefix)
+        if key not in self._known:
+            found = self._by_prefix(typed) if by_prefix else self._whole(typed)
+            self._known[key] = [(frozenset(getattr(one, "id", one) for one in each), each) for each in found]
+        return self._known[key]
+
+    def _whole(self, typed: str) -> list[NameList]:
+        if typed.lower() in ("all", "monitors"):
+            return [(typed.lower(),)] if typed.lower() in self._groups else []
+        exact = self._finder.exact(typed)
+        if exact:
+            return [(exact,)]
+        found = tuple(islice(self._finder.in_range(typed), self._most + 1))
+        self._check_count(len(found))
+        self._from_ranges += len(found)
+        self._check_count(self._from_ranges, 4)
+        return [found] if found else []
+
+    def _by_prefix(self, typed: str) -> list[NameList]:
+        whole = [reading for _, reading in self._meanings(typed, by_prefix=False)]
+        if whole or typed.lower() in ("all", "monitors"):
+            return whole
+        return [(character,) for character in self._finder.starting(typed, MOST_READINGS)]
+
+
+def _once_each(reading: NameList) -> NameList:
+    return tuple({each if isinstance(each, str) else each.id: each for each in reading}.values())
+
+
+def name_lengths(words: Words) -> Iterator[int]:
+    """How many of the leading words could be one name, most first. A quoted name is whole by itself."""
+    if words[0].quoted:
+        yield 1
+        return
+    words = words[:LONGEST_NAME_WORDS]
+    usable = next((index for index, word in enumerate(words) if word.quoted or word.text == "/"), len(words))
+    yield from range(usable, 0, -1)
