@@ -166,3 +166,8 @@ def test_an_import_says_when_it_made_the_game(tmp_path):
     arguments = ("import", tmp_path / "cast.csv", "--data", tmp_path / "typo", "--system", "argo")
     assert "so this made one" in shell(*arguments).error
     assert shell(*arguments).error == ""
+
+
+def test_an_encoding_overrules_the_guess(load, data):
+    load("Name,Will\nИван,3\n".encode("cp1251"), "--encoding", "cp1251")
+    assert export(data).out == "Name,Will\nИван,3\n"

@@ -7,6 +7,7 @@ import zipfile
 from datetime import date
 
 import pytest
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from sheetfile_support import CAST, SHEET_XML, as_workbook, only_problem, patched, read, rows_of, values, zipped
 
@@ -41,7 +42,8 @@ def test_formulas():
     cell = rb'<c r="B2".*?</c>'
     assert values(read(patched(data, cell, b'<c r="B2"><f>1+2</f><v>3</v></c>'))) == {"Ann": {"Will": 3}}
     assert values(read(patched(data, cell, b'<c r="B2" t="str"><f>""</f><v></v></c>'))) == {"Ann": {}}
-    for unsaved in (data, patched(data, cell, b'<c r="B2"><f>1+2</f><v>0</v></c>')):
+    zero, no_value = b'<c r="B2"><f>1+2</f><v>0</v></c>', b'<c r="B2" t="str"><f>1+2</f></c>'
+    for unsaved in (data, patched(data, cell, zero), patched(data, cell, no_value)):
         assert only_problem(read(unsaved)).startswith("B2 '=1+2': This formula has no saved result")
 
 
@@ -87,10 +89,17 @@ def test_escaped_characters_and_runs_of_text(shared):
     kind = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
     override = b'<Override PartName="/xl/sharedStrings.xml" ContentType="%s"/></Types>' % kind
     members["[Content_Types].xml"] = members["[Content_Types].xml"].replace(b"</Types>", override)
-    members["xl/sharedStrings.xml"] = b'<sst xmlns="urn:any"><si>%s<rPh><t>sound</t></rPh></si></sst>' % text
+    item = b'<si>%s<rPh sb="0" eb="1"><t>sound</t></rPh></si>' % text
+    members["xl/sharedStrings.xml"] = b'<sst xmlns="%s">%s</sst>' % (SHEET_MAIN_NS.encode(), item)
     assert values(read(zipped(members))) == {"Ser Al_x0041_": {"Will": 3}}
 
 
 def test_a_stray_cell_in_the_far_corner_costs_nothing():
     data = as_workbook(rows_of("clean.csv"), lambda book: book.active.cell(1_048_576, 16_384, "x"))
     assert values(read(data)) == CAST
+
+
+def test_a_merged_range_of_the_whole_worksheet_is_refused_unread():
+    merge = b'</sheetData><mergeCells><mergeCell ref="B2:XFD1048576"/></mergeCells>'
+    data = patched(as_workbook([["Name", "Will"], ["Ann", 3]]), b"</sheetData>", merge)
+    assert "import_bytes" in only_problem(read(data))

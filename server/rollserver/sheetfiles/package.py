@@ -1,91 +1,96 @@
-"""The parts of an xlsx archive that its worksheets need. Transitional and Strict Open XML differ here only in their
-namespaces, so names are matched without them."""
+"""The zip archive of an xlsx workbook: checking it, and mending what openpyxl would refuse or misread."""
 
+import copy
+import html
+import io
 import posixpath
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
-from xml.etree.ElementTree import Element
-from zipfile import ZipFile
+import sys
+import zipfile
 
-from defusedxml.ElementTree import fromstring, iterparse  # type: ignore[import-untyped]
+from defusedxml.ElementTree import fromstring  # type: ignore[import-untyped]
 
-_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
-_TRUE = ("1", "true")
+from rollserver.errors import Refusal, past_limit
 
-
-class SheetPart(NamedTuple):
-    name: str
-    path: str
-    is_visible: bool
-
-
-class Package:
-    def __init__(self, archive: ZipFile) -> None:
-        self._archive = archive
-        overrides = self._xml("[Content_Types].xml").iterfind("{*}Override")
-        self._types = {each.attrib["PartName"].lstrip("/"): each.attrib["ContentType"] for each in overrides}
-        self._path = self._part(".main+xml") or "xl/workbook.xml"
-        self._book = self._xml(self._path)
-
-    def _xml(self, path: str) -> Element:
-        root: Element = fromstring(self._archive.read(path))
-        return root
-
-    def _part(self, type_ending: str) -> str:
-        return next((path for path, kind in self._types.items() if kind.endswith(type_ending)), "")
-
-    def _says(self, element: str, flag: str) -> bool:
-        return any(each.get(flag) in _TRUE for each in self._book.iterfind("{*}" + element))
-
-    @property
-    def counts_from_1904(self) -> bool:
-        return self._says("workbookPr", "date1904")
-
-    @property
-    def is_uncalculated(self) -> bool:
-        return self._says("calcPr", "fullCalcOnLoad")
-
-    def worksheets(self) -> Iterator[SheetPart]:
-        folder, file = posixpath.split(self._path)
-        paths = {
-            each.get("Id"): posixpath.normpath(posixpath.join("/", folder, each.attrib["Target"])).lstrip("/")
-            for each in self._xml(posixpath.join(folder, "_rels", f"{file}.rels"))
-            if each.get("Type", "").endswith("worksheet")
-        }
-        for sheet in self._book.iterfind("{*}sheets/{*}sheet"):
-            link = next((value for key, value in sheet.attrib.items() if key.endswith("}id")), "")
-            if link in paths:
-                yield SheetPart(sheet.attrib["name"], paths[link], sheet.get("state", "visible") == "visible")
-
-    def strings(self) -> list[str]:
-        """The shared strings, without the phonetic readings that may follow one."""
-        path, strings = self._part("sharedStrings+xml"), []
-        if path:
-            with self._archive.open(path) as xml:
-                for _, node in iterparse(xml):
-                    if node.tag.endswith("}si"):
-                        runs = (*node.iterfind("{*}t"), *node.iterfind("{*}r/{*}t"))
-                        strings.append(unescape("".join(run.text or "" for run in runs)))
-                        node.clear()
-        return strings
-
-    def number_formats(self) -> dict[str, str]:
-        """The number format of each cell style."""
-        from openpyxl.styles.numbers import BUILTIN_FORMATS  # slow to import, and most runs never need it
-
-        if "xl/styles.xml" not in self._archive.namelist():
-            return {}
-        styles = self._xml("xl/styles.xml")
-        codes = {str(number): code for number, code in BUILTIN_FORMATS.items()}
-        codes |= {each.get("numFmtId", ""): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")}
-        used = (each.get("numFmtId", "0") for each in styles.iterfind("{*}cellXfs/*"))
-        return {str(style): codes.get(number, "") for style, number in enumerate(used)}
+SAVE_AS = "Save the sheets as CSV or xlsx."
+_OTHER_ZIPS = {
+    "content.xml": "an OpenDocument file (.ods)",
+    "xl/workbook.bin": "a binary workbook (.xlsb)",
+    "Index/Document.iwa": "a Numbers document",
+    "word/document.xml": "a Word document",
+}
+_MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})""")
+_STRICT_NAMESPACE = re.compile(rb"purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)")
+_ESCAPES = re.compile(rb"(?:_x[0-9A-Fa-f]{4}_)++")
+_EMPTY_RESULT = re.compile(rb"""(t=["']str["'][^<]*+(?:<f[^<]*+(?:</f>\s*+)?)?<v)(?: ?/>|></v>)""")
 
 
-def unescape(text: str) -> str:
-    """A workbook writes a carriage return as `_x000D_`. Half a surrogate pair becomes the mark of a lost letter."""
-    if "_x" not in text:
-        return text
-    units = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
-    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+def unpack(data: bytes, most_bytes: int) -> dict[str, bytes]:
+    """The mended parts of a workbook, by path."""
+    parts, bytes_left = {}, most_bytes
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        _check_kind(archive.namelist())
+        for claimed in archive.infolist():
+            if claimed.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others unpack all at once
+                raise Refusal(f"The workbook is packed in a way that spreadsheets do not use. {SAVE_AS}")
+            member = copy.copy(claimed)
+            member.file_size = sys.maxsize  # count what comes out, not what the header says will
+            with archive.open(member) as stream:
+                part = stream.read(bytes_left + 1)
+            bytes_left -= len(part)
+            if bytes_left < 0:
+                raise past_limit("The workbook unpacks to too many bytes", "import_unpacked_bytes", most_bytes)
+            if not member.filename.startswith("docProps/"):  # openpyxl would stop at an odd date in them
+                parts[member.filename] = _mend(part)
+    return parts
+
+
+def pack(parts: dict[str, bytes]) -> io.BytesIO:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for path, part in parts.items():
+            archive.writestr(path, part)
+    return file
+
+
+def merged_ranges(parts: dict[str, bytes]) -> dict[str, list[str]]:
+    """Each worksheet's merged ranges, of which openpyxl tells nothing when it streams."""
+    book = _linked(parts, "", "/officeDocument").popitem()[1]
+    paths = _linked(parts, book, "/worksheet")
+    ranges = {}
+    for sheet in fromstring(parts[book]).iterfind("{*}sheets/{*}sheet"):
+        link = next((value for key, value in sheet.attrib.items() if key.endswith("}id")), "")
+        xml = parts.get(paths.pop(link, ""), b"")
+        ranges[sheet.get("name")] = [area.decode() for area in _MERGED.findall(xml)]
+    return ranges
+
+
+def _linked(parts: dict[str, bytes], source: str, kind: str) -> dict[str, str]:
+    """The paths of the parts of one kind that `source` links to, by the link's id."""
+    folder, file = posixpath.split(source)
+    paths = {}
+    for link in fromstring(parts[posixpath.join(folder, "_rels", f"{file}.rels")]):
+        if link.get("Type", "").endswith(kind):
+            paths[link.get("Id")] = posixpath.normpath(posixpath.join("/", folder, link.get("Target"))).lstrip("/")
+    return paths
+
+
+def _check_kind(members: list[str]) -> None:
+    for member, kind in _OTHER_ZIPS.items():
+        if member in members:
+            raise Refusal(f"The file is {kind}. {SAVE_AS}")
+    if "[Content_Types].xml" not in members:
+        raise Refusal(f"The file is a zip archive, not a workbook. {SAVE_AS}")
+
+
+def _mend(xml: bytes) -> bytes:
+    xml = _STRICT_NAMESPACE.sub(rb"schemas.openxmlformats.org/\1/2006", xml)
+    xml = _EMPTY_RESULT.sub(rb"\1> </v>", xml)  # or a formula that gives "" would seem to have no saved result
+    return _ESCAPES.sub(_unescape, xml)
+
+
+def _unescape(escapes: re.Match[bytes]) -> bytes:
+    """A workbook writes a carriage return as `_x000D_`. What XML cannot hold becomes the mark of a lost letter."""
+    units = bytes.fromhex(escapes[0].decode().replace("_", "").replace("x", ""))
+    text = re.sub(r"\s", " ", units.decode("utf-16-be", "replace"))
+    return html.escape(re.sub("[\0-\x1f\ufffe\uffff]", "\ufffd", text)).encode()

@@ -1,101 +1,136 @@
-"""xlsx workbooks: checking the archive, choosing the worksheets, and how their numbers are shown."""
+"""xlsx workbooks as grids of text, each cell as a CSV saved from it would have it."""
 
-import copy
-import io
 import re
-import sys
-import zipfile
-from collections.abc import Callable
-from contextlib import suppress
-from functools import lru_cache
+import warnings
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
 
 from rollconfig import Limits
 from rollserver.errors import Refusal, past_limit
-from rollserver.sheetfiles.grid import Grid, quoted
-from rollserver.sheetfiles.package import Package
-from rollserver.sheetfiles.worksheet import Worksheet
+from rollserver.sheetfiles.grid import Grid, Position, Row, filled_rows, quoted
+from rollserver.sheetfiles.package import SAVE_AS, merged_ranges, pack, unpack
 from rollserver.text.vocabulary import fold
 from rollserver.text.wording import listed
 
-SAVE_AS = "Save the sheets as CSV or xlsx."
-_CHUNK = 1 << 16
+_LAST_ROW = 1 << 20
 _FORMAT_LITERAL = re.compile(r'"[^"]*"|[\\_*].')
-_OTHER_ZIPS = {
-    "content.xml": "an OpenDocument file (.ods)",
-    "xl/workbook.bin": "a binary workbook (.xlsb)",
-    "Index/Document.iwa": "a Numbers document",
-    "word/document.xml": "a Word document",
-}
+_FORMULA = re.compile(rb"[<:]f[ >/]")
+_UNCALCULATED = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")  # openpyxl says so of every workbook
 
 
 def read_workbook(data: bytes, limits: Limits, worksheet: str) -> list[Grid]:
     """The named worksheet, or else all that are not hidden."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            _check_kind(archive.namelist())
-            _check_unpacked_size(archive, limits.import_unpacked_bytes)
-            return _grids(archive, limits, worksheet)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of styles and extensions that openpyxl drops
+            return _Workbook(unpack(data, limits.import_unpacked_bytes), limits).grids(worksheet)
     except Refusal:
         raise
     except Exception as error:  # a damaged archive or its XML fails in too many ways to list
         raise Refusal(f"The workbook is damaged or cut short. {SAVE_AS}") from error
 
 
-def _check_kind(members: list[str]) -> None:
-    for member, kind in _OTHER_ZIPS.items():
-        if member in members:
-            raise Refusal(f"The file is {kind}. {SAVE_AS}")
-    if "[Content_Types].xml" not in members:
-        raise Refusal(f"The file is a zip archive, not a workbook. {SAVE_AS}")
+class _Workbook:
+    """A workbook that is streamed. Loading it whole would let one merged range fill the memory."""
+
+    def __init__(self, parts: dict[str, bytes], limits: Limits) -> None:
+        self._parts = parts
+        self._limits = limits
+        self._merged = merged_ranges(parts)
+        self._cells_left = 2 * limits.import_bytes  # as many as a CSV could hold, for each of the two passes
+
+    def grids(self, wanted: str) -> list[Grid]:
+        sheets = _load(self._parts, data_only=True).worksheets
+        if wanted:
+            chosen = [sheet for sheet in sheets if fold(sheet.title) == fold(wanted)]
+            if not chosen:
+                titles = listed(quoted(sheet.title) for sheet in sheets)
+                raise Refusal(f"There is no worksheet {quoted(wanted)}. The workbook has {titles}.")
+        else:
+            chosen = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+        return [Grid(self._rows(sheet), sheet.title if len(sheets) > 1 else "") for sheet in chosen]
+
+    def _holds(self, pattern: re.Pattern[bytes]) -> bool:
+        return any(pattern.search(part) for path, part in self._parts.items() if path.endswith(".xml"))
+
+    def _rows(self, sheet: Any) -> dict[int, Row]:
+        formulas = self._formulas(sheet.title)
+        saved: set[Position] = set()
+
+        def text(cell: Any) -> str:
+            position = (cell.row, cell.column)
+            if cell.value is None:
+                return formulas.get(position, "")
+            if position in formulas and _text(cell).strip():
+                saved.add(position)
+            return _text(cell)
+
+        texts = ((number, [(cell.column, text(cell)) for cell in cells]) for number, cells in self._cells(sheet))
+        rows = filled_rows(texts, self._limits)
+        # Some libraries save 0 for every formula, and ask the spreadsheet to work them out on opening.
+        results = {rows.get(row, {}).get(column) for row, column in saved}
+        if saved and results <= {"0", "0%"} and self._holds(_UNCALCULATED):
+            for row, column in saved:
+                rows[row][column] = formulas[row, column]
+        for area in self._merged.get(sheet.title, ()):
+            self._spread(rows, area)
+        return rows
+
+    def _cells(self, sheet: Any) -> Iterator[tuple[int, list[Any]]]:
+        from openpyxl.cell.read_only import EMPTY_CELL
+
+        sheet.reset_dimensions()  # the recorded size is often wrong, and would cut the grid short
+        for number, row in enumerate(sheet.iter_rows(), 1):
+            if number > _LAST_ROW:
+                raise ValueError("a row past the end of a worksheet")
+            self._spend(len(row) or 1)
+            if row:
+                yield number, [cell for cell in row if cell is not EMPTY_CELL]
+
+    def _spend(self, cells: int) -> None:
+        self._cells_left -= cells
+        if self._cells_left < 0:
+            raise past_limit("The workbook spans too many cells", "import_bytes", self._limits.import_bytes)
+
+    @cached_property
+    def _with_formulas(self) -> Any:
+        return _load(self._parts, data_only=False) if self._holds(_FORMULA) else None
+
+    def _formulas(self, title: str) -> dict[Position, str]:
+        formulas = {}
+        if self._with_formulas:
+            for number, cells in self._cells(self._with_formulas[title]):
+                for cell in cells:
+                    if cell.data_type == "f":
+                        formulas[number, cell.column] = str(getattr(cell.value, "text", cell.value))
+        return formulas
+
+    def _spread(self, rows: dict[int, Row], area: str) -> None:
+        """A number merged over several cells holds for each of them. Merged words are a title, and stay in one."""
+        from openpyxl.worksheet.cell_range import CellRange
+
+        merged = CellRange(area)
+        text = rows.get(merged.min_row, {}).get(merged.min_col, "")
+        if text.removesuffix("%").isdigit():
+            self._spend(merged.size["rows"] * merged.size["columns"])
+            for row, column in merged.cells:
+                if row in rows:
+                    rows[row][column] = text
 
 
-def _check_unpacked_size(archive: zipfile.ZipFile, most: int) -> None:
-    total = 0
-    for claimed in archive.infolist():
-        if claimed.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others unpack all at once
-            raise Refusal(f"The workbook is packed in a way that spreadsheets do not use. {SAVE_AS}")
-        member = copy.copy(claimed)
-        member.file_size = sys.maxsize  # count what comes out, not what the header says will
-        with archive.open(member) as stream:
-            while chunk := stream.read(_CHUNK):
-                total += len(chunk)
-                if total > most:
-                    raise past_limit("The workbook unpacks to too many bytes", "import_unpacked_bytes", most)
+def _load(parts: dict[str, bytes], data_only: bool) -> Any:
+    from openpyxl import load_workbook  # slow to import, and most runs never need it
+
+    return load_workbook(pack(parts), read_only=True, data_only=data_only, keep_links=False)
 
 
-def _grids(archive: zipfile.ZipFile, limits: Limits, wanted: str) -> list[Grid]:
-    package = Package(archive)
-    sheets = list(package.worksheets())
-    if wanted:
-        chosen = [sheet for sheet in sheets if fold(sheet.name) == fold(wanted)]
-        if not chosen:
-            titles = listed(quoted(sheet.name) for sheet in sheets)
-            raise Refusal(f"There is no worksheet {quoted(wanted)}. The workbook has {titles}.")
-    else:
-        chosen = [sheet for sheet in sheets if sheet.is_visible]
-    strings, format_number = package.strings(), _number_formatter(package)
-    grids = []
-    for sheet in {sheet.path: sheet for sheet in chosen}.values():  # a part is unpacked once only
-        with archive.open(sheet.path) as xml:
-            rows = Worksheet(strings, format_number, package.is_uncalculated).read(xml, limits)
-        grids.append(Grid(rows, sheet.name if len(sheets) > 1 else ""))
-    return grids
-
-
-def _number_formatter(package: Package) -> Callable[[str, str], str]:
-    from openpyxl.styles.numbers import is_date_format  # slow to import, and most runs never need it
-    from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
-
-    formats, epoch = package.number_formats(), MAC_EPOCH if package.counts_from_1904 else WINDOWS_EPOCH
-
-    @lru_cache(maxsize=4096)
-    def format_number(saved: str, style: str) -> str:
-        number, code = float(saved), formats.get(style, "")
-        if is_date_format(code):
-            with suppress(ValueError, OverflowError):
-                return str(from_excel(number, epoch)).removesuffix(" 00:00:00")
-        if "%" in _FORMAT_LITERAL.sub("", code):
-            return f"{number * 100:.12g}%"
-        return f"{number:.12g}"  # twelve digits hide the noise of binary fractions
-
-    return format_number
+def _text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        if "%" in _FORMAT_LITERAL.sub("", cell.number_format):
+            return f"{value * 100:.12g}%"
+        return f"{value:.12g}"  # twelve digits hide the noise of binary fractions
+    return str(value).removesuffix(" 00:00:00") if cell.is_date else str(value)
