@@ -61,6 +61,7 @@ def roll(
         reason=reason,
         audience=Audience(),
         version=rules.version,
+        rules=rules.definition,
         switches=tuple(sorted(switches)),
         terms=plan.terms,
         parts=plan.parts,

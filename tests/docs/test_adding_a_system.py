@@ -63,4 +63,4 @@ def test_it_has_contests_calls_tasks_standing_modifiers_and_odds(people):
 
 
 def test_it_rolls_without_a_game():
-    assert standalone.roll("luck at +1", "coins", [1, 2])["sides"][0]["heads"] == 1
+    assert standalone.roll("luck at +1", "coins", [1, 2])["sides"][0]["successes"] == 1

@@ -3,10 +3,11 @@
 from fractions import Fraction
 from math import comb
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from rollserver.errors import Refusal
+from rollserver.rules.facts import SideFacts
 from rollserver.rules.lines import roll_line
 from rollserver.rules.model import Level, Outcome, Plan, Who
 from rollserver.rules.system import Odds, Sample, System, sheet_number
@@ -38,8 +39,8 @@ class Coins(System[CoinsTerms]):
     help = "Toss as many coins as the trait; `at +1` adds a coin. Against someone, more heads wins."
     examples = ("+sheet/set me=Luck 3", "+roll luck at +1", "+roll nerve")
     skill_example = "Charm"
-    shown_facts = frozenset({"dice", "heads", "success"})
-    opposing_facts = frozenset({"heads"})
+    shown_facts = frozenset({"dice", "successes", "success"})
+    opposing_facts = frozenset({"successes"})
 
     def __init__(self, config):
         self.config = config
@@ -58,19 +59,17 @@ class Coins(System[CoinsTerms]):
             parts.append(part_for(party, level.trait, level.reads, format_terms(modifiers, " ")))
         return Plan(CoinsTerms(tuple(coins), self.config.heads_needed, bool(request.entrants)), tuple(parts))
 
-    @classmethod
-    def resolve(cls, terms, dice):
+    def resolve(self, terms, dice):
         tosses = [dice.draw(count, 2) for count in terms.coins]
         sides = [
-            {"dice": toss, "heads": toss.count(HEADS), "success": toss.count(HEADS) >= terms.heads_needed}
+            SideFacts(dice=toss, successes=toss.count(HEADS), success=toss.count(HEADS) >= terms.heads_needed)
             for toss in tosses
         ]
         if len(sides) == 1:
             return Outcome(sides)
-        return ranked(sides, [side["heads"] if side["success"] else None for side in sides], terms.is_contest)
+        return ranked(sides, [side.successes if side.success else None for side in sides], terms.is_contest)
 
-    @classmethod
-    def odds(cls, terms):
+    def odds(self, terms):
         if len(terms.coins) > 1:
             return super().odds(terms)
         (count,) = terms.coins
@@ -78,18 +77,17 @@ class Coins(System[CoinsTerms]):
         success = sum(chance for number, chance in heads.items() if number >= terms.heads_needed)
         return Odds({"success": Fraction(success)}, heads, "heads")
 
-    @classmethod
-    def line(cls, roll):
-        return roll_line(roll, cls.detail)
+    def line(self, roll):
+        return roll_line(roll, self.detail)
 
-    @classmethod
-    def detail(cls, side):
-        shown = [faces(side["dice"])] if "dice" in side else []
-        return ", ".join(shown + ([counted(side["heads"], "head")] if "heads" in side else []))
+    def detail(self, side):
+        shown = [] if side.dice is UNSET else [faces(side.dice)]
+        if side.successes is not UNSET:
+            shown.append(counted(side.successes, "head"))
+        return ", ".join(shown)
 
-    @classmethod
-    def score(cls, side):
-        return side.get("heads", 0)
+    def score(self, side):
+        return side.successes or 0
 
     def level(self, who, typed):
         trait = self.traits.find(typed)

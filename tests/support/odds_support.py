@@ -7,9 +7,13 @@ from functools import cache
 from itertools import product
 from types import SimpleNamespace
 
+import msgspec
+
 from rollgrammar import parse_roll
-from rollserver.rules.catalog import STRAIGHT
+from rollserver.rules.catalog import STRAIGHT, rules_named
 from rollserver.rules.model import Outcome, Party, Request, Who
+
+ARGO, POOL, CHRONICLE, D100 = map(rules_named, ("argo", "pool", "chronicle", "d100"))
 
 
 def straight(text, most_dice=1000, entrants=0):
@@ -63,7 +67,7 @@ def every_outcome(rules, terms) -> Iterator[tuple[Outcome, Fraction]]:
 
 
 def _results(outcome, need):
-    side = outcome.sides[0]
+    side = msgspec.to_builtins(outcome.sides[0])
     if len(outcome.sides) == 1:
         if side.get("success"):
             yield "success"
@@ -91,8 +95,8 @@ def assert_odds_match_every_throw(rules, terms):
     for outcome, chance in every_outcome(rules, terms):
         for name in _results(outcome, getattr(terms, "need", 1)):
             chances[name] += chance
-        if odds.of in outcome.sides[0]:
-            distribution[outcome.sides[0][odds.of]] += chance
+        if odds.of in outcome.sides[0].known():
+            distribution[getattr(outcome.sides[0], odds.of)] += chance
         progress[rules.progress(outcome)] += chance
         wins[outcome.winner] += chance
     sides = len(outcome.sides)

@@ -6,7 +6,7 @@ from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal
 from rollserver.ledger.receipts import read_receipt
 from rollserver.ledger.records import Announced, Mark, Roll, Secrecy
-from rollserver.rules.model import Facts
+from rollserver.rules.facts import Side
 from rollserver.views.replays import disclosed
 from rollserver.views.secrecy.disclosure import BYSTANDER, Disclosure, Sight, Viewer, disclose
 from rollserver.world.finding import Names
@@ -62,7 +62,7 @@ class Citations:
     def has_any(self) -> bool:
         return bool(self._cited)
 
-    def earlier(self, receipt: str, once: bool) -> Facts:
+    def earlier(self, receipt: str, once: bool) -> tuple[str, Side]:
         if not self._context.transaction.has_written:
             self._context.transaction.flush_earlier()
         found = find_receipt(self._context, receipt, self._viewer)
@@ -72,15 +72,14 @@ class Citations:
                 raise Refusal(f"{roll.id} has already helped or hindered a roll, and it counts once.")
             self.used_up.append(roll.id)
         self._cited.append(found)
-        facts: Facts = found.disclosure.facts()["sides"][0]
-        return facts | {"system": roll.system}
+        return roll.system, found.disclosure.roll().sides[0]
 
     def _is_used(self, receipt: str) -> bool:
         """Only by a roll that the asker may know of, or the refusal would betray a secret one. A token counts what its
         owner knows, or one confined to another room would get a second use."""
         archive = self._context.game.store.archive
         uses = disclosed(archive.linked(receipt, "cite"), archive, Viewer(self._viewer.id, self._viewer.is_monitor))
-        return any("void" not in use.facts() and use.view_key.sight != Sight.WITHOUT_TERMS for _, use in uses)
+        return any(not use.shown().void and use.view_key.sight != Sight.WITHOUT_TERMS for _, use in uses)
 
     def check_use(self, rolls: int, secrecy: Secrecy, to: Names) -> None:
         if len(set(self.used_up)) < len(self.used_up) or (self.used_up and rolls > 1):

@@ -121,6 +121,7 @@ def _record(context: CommandContext, throw: Throw, thrown: Thrown, roll_context:
         reason=roll_context.reason,
         audience=_audience(context, me, room.id, plan.parts, roll_context),
         version=rules.version,
+        rules=rules.definition,
         switches=tuple(sorted(roll_context.switches - _NOT_FOR_THE_LINE)) if roll_context.switches else (),
         terms=plan.terms,
         parts=_with_sheet_notes(context, plan.parts, rules.id),

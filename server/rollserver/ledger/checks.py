@@ -59,7 +59,7 @@ def check_roll(roll: Entry) -> bool:
 
 
 def _resolve(roll: Entry, dice: RecordedDice) -> Outcome:
-    rules = rules_named(roll["system"])
+    rules = rules_named(roll["system"], roll.get("rules", ""))
     if roll["version"] > rules.version:
         raise BadRecord(f"uses version {roll['version']} of the {rules.id} rules, which needs a newer release")
     return rules.resolve(rules.read_terms(roll["terms"]), dice)
@@ -68,7 +68,7 @@ def _resolve(roll: Entry, dice: RecordedDice) -> Outcome:
 def _check_shown(roll: Entry, outcome: Outcome) -> None:
     """A view repeats the outcome as the sides that the player saw."""
     for shown, facts in zip(roll["sides"], outcome.sides, strict=True):
-        if canonical({key: shown.get(key) for key in facts}) != canonical(facts):
+        if canonical({key: shown.get(key) for key in facts.known()}) != canonical(facts):
             raise BadRecord("shows a result that the rules do not give for its dice")
     names = [side["who"] for side in roll["sides"]]
     winner = None if outcome.winner is None or len(names) == 1 else names[outcome.winner]

@@ -10,7 +10,10 @@ from typing import Any, Literal, get_args
 import msgspec
 from msgspec import Struct
 
-from rollserver.rules.model import Facts, Outcome, Part
+from rollserver.rules.catalog import rules_named
+from rollserver.rules.facts import Notes
+from rollserver.rules.model import Outcome, Part
+from rollserver.rules.system import Rules
 from rollserver.world.proving import Claim
 
 Secrecy = Literal["public", "private", "secret", "blind"]
@@ -50,10 +53,11 @@ class Announced(Record, frozen=True, kw_only=True):
 
 class Roll(Announced, frozen=True, kw_only=True, tag="roll"):
     version: int
+    rules: str = ""  # the `definition` of a system that comes from a file
     switches: tuple[str, ...] = ()
     terms: Any  # the system's `terms_type` when fresh, and plain data when read back
     parts: tuple[Part, ...]
-    notes: Facts = {}
+    notes: Notes = {}
     outcome: Outcome
     call: str = ""
     hidden_by: int = 0  # the caller, where this answers a hidden call
@@ -101,6 +105,10 @@ decode_record = msgspec.json.Decoder(AnyRecord).decode
 
 
 _KINDS = {each: str(each.__struct_config__.tag) for each in get_args(AnyRecord)}
+
+
+def rules_of(roll: Roll) -> Rules[Any]:
+    return rules_named(roll.system, roll.rules)
 
 
 def kind_of(record: Record) -> str:

@@ -1,11 +1,12 @@
 """The list of rule systems, and the choice among them for one roll."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
 
-from rollconfig import SettingsError, validate
+from rollconfig import SettingsError, load_settings, validate
 from rollconfig.validation import near_match
 from rollgrammar.syntax import Dice, Phrase, RollSentence, Term
 from rollserver.errors import Refusal
@@ -27,14 +28,24 @@ STRAIGHT = StraightDice()
 _PERCENTILES = Term(Dice(1, 100))
 
 
-def rules_named(system_id: str) -> type[Rules[Any]]:
-    """What a stored roll needs of its system, which no setting changes."""
+@cache
+def _default_settings() -> Mapping[str, Any]:
+    return load_settings().systems
+
+
+@cache
+def _built_in(system_id: str) -> Rules[Any]:
     if system_id == STRAIGHT.id:
-        return StraightDice
-    for rules in SYSTEMS:
-        if rules.id == system_id:
-            return rules
+        return STRAIGHT
+    for system in SYSTEMS:
+        if system.id == system_id:
+            return system(validate(_default_settings().get(system_id, {}), system.config_type))
     raise Refusal(f"This release has no system '{system_id}'.", "not_found")
+
+
+def rules_named(system_id: str, definition: str = "") -> Rules[Any]:
+    """The rules of a stored roll, which no setting or file changes. `definition` is the record's `rules`."""
+    return _built_in(system_id)
 
 
 class Catalog:

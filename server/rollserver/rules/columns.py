@@ -8,9 +8,7 @@ class Columns:
     """What a spreadsheet may say of one system's traits, beyond a name over each column and a number in each cell.
 
     The defaults suit any system with named traits and whole numbers, negative ones too: `System.sheet_value` alone
-    sets the bounds. The hook is `System.columns()`, which is `return Columns()`. A system that needs more overrides it
-    in one line: `return ArgoColumns(self.config)`, `ChronicleColumns(self.config)` or
-    `D100Columns(self.config.attributes)`.
+    sets the bounds. A system that needs more returns a subclass from `System.columns`.
     """
 
     #: The traits that take specialties, each with those that the game lists. A header may then be `Fighting (Axes)`,

@@ -6,6 +6,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 from msgspec import Struct
 
 from rollgrammar.syntax import Citation, Comparison, Terms, Words
+from rollserver.rules.facts import Notes, Side, SideFacts
 
 T = TypeVar("T")
 Facts = dict[str, Any]
@@ -59,7 +60,7 @@ class Lookup(Protocol):
     def character(self, words: Words) -> tuple[Who, Words]:
         """The character that the words start with, and the words after the name."""
 
-    def earlier(self, receipt: str, once: bool) -> Facts:
+    def earlier(self, receipt: str, once: bool) -> tuple[str, Side]:
         """The system and first side of an earlier roll. With `once`, citing it uses it up."""
 
 
@@ -85,11 +86,11 @@ class Plan(Struct, Generic[T], frozen=True):
 
     terms: T  # all that `resolve` needs, house rules included
     parts: tuple[Part, ...]  # the sides in order, then any passive parts
-    notes: Facts = {}  # typed clauses that the line repeats
+    notes: Notes = {}
 
 
 class Outcome(Struct, frozen=True, omit_defaults=True):
-    sides: list[Facts]
+    sides: list[SideFacts]
     winner: int | None = None  # an index into `sides`
     ranking: list[list[int]] = []  # of a contest, best first; those in one list tie, and those who failed are last
     all_fail: bool = False

@@ -18,8 +18,10 @@ from rollconfig import SettingsError
 from rollgrammar import parse_roll
 from rollgrammar.syntax import RollSentence, Terms
 from rollserver.errors import Refusal
+from rollserver.rules.columns import Columns
 from rollserver.rules.drawing import DiceSource
-from rollserver.rules.model import Facts, Level, Lookup, Outcome, Plan, Request, Who
+from rollserver.rules.facts import ShownRoll, Side
+from rollserver.rules.model import Level, Lookup, Outcome, Plan, Request, Who
 from rollserver.rules.terms import format_terms
 from rollserver.text.vocabulary import Vocabulary
 
@@ -45,51 +47,50 @@ class Odds(Struct, frozen=True):
     wins: tuple[Fraction, ...] = ()  # each side's chance of winning outright
     remainder: Fraction = Fraction(0)
     progress: dict[int, Fraction] = {}  # what one roll adds to an extended test; empty with no verdict
+    results: dict[str, Fraction] = {}  # the chance of each `result` that the first side can get, in the rules' order
 
 
 class Rules(ABC, Generic[T]):
     """The part of a system that needs no sheets, which is all that straight dice have."""
 
-    id: ClassVar[str]
+    id: str
+    #: For rules that come from a file: text that holds all that a finished roll needs of them, which is `resolve`,
+    #: `odds`, the wording and what players see. Each record keeps it, and `catalog.rules_named` makes rules of it
+    #: again, so no edit of the file changes an old roll. It should be short, with no trait lists or help.
+    definition: str = ""
     #: Raise it when `resolve` gives another result for the same terms and dice, and keep the old result for old rolls.
-    version: ClassVar[int] = 1
-    terms_type: ClassVar[type[Any]]
+    version: int = 1
+    terms_type: type[Any]
     #: The switches and clauses that it takes, as `clauses.clauses_of` names them.
     takes: frozenset[str] = frozenset()
-    switches: ClassVar[frozenset[str]] = frozenset()
+    switches: frozenset[str] = frozenset()
     #: The facts that players see of a side that acts, of one rolled against, and of the answer to a hidden call.
-    shown_facts: ClassVar[frozenset[str]]
-    opposing_facts: ClassVar[frozenset[str]] = frozenset()
-    hidden_call_facts: ClassVar[frozenset[str]] = frozenset()
+    shown_facts: frozenset[str]
+    opposing_facts: frozenset[str] = frozenset()
+    hidden_call_facts: frozenset[str] = frozenset()
 
     @abstractmethod
     def bind(self, request: Request, lookup: Lookup) -> Plan[T]: ...
 
-    @classmethod
     @abstractmethod
-    def resolve(cls, terms: T, dice: DiceSource) -> Outcome: ...
+    def resolve(self, terms: T, dice: DiceSource) -> Outcome: ...
 
-    @classmethod
     @abstractmethod
-    def line(cls, roll: Facts) -> str:
+    def line(self, roll: ShownRoll) -> str:
         """The wording of a roll, from the facts of its JSON event. Any fact of a side may be missing."""
 
-    @classmethod
     @abstractmethod
-    def detail(cls, side: Facts) -> str:
+    def detail(self, side: Side) -> str:
         """The dice and verdict of one side, as far as its facts go."""
 
-    @classmethod
-    def read_terms(cls, stored: Any) -> T:
-        terms: T = msgspec.convert(stored, cls.terms_type)
+    def read_terms(self, stored: Any) -> T:
+        terms: T = msgspec.convert(stored, self.terms_type)
         return terms
 
-    @classmethod
-    def odds(cls, terms: T) -> Odds:
-        raise Refusal(f"There are no odds for {cls.id} rolls.")
+    def odds(self, terms: T) -> Odds:
+        raise Refusal(f"There are no odds for {self.id} rolls.")
 
-    @classmethod
-    def conditions(cls, terms: T) -> str:
+    def conditions(self, terms: T) -> str:
         """For the title of the odds: what the terms hold besides traits and modifiers, such as a difficulty."""
         return ""
 
@@ -97,41 +98,37 @@ class Rules(ABC, Generic[T]):
         """The chance that the same roll succeeds at each sensible difficulty, with a label for each."""
         raise Refusal(f"There is no ladder for {self.id} rolls.")
 
-    @classmethod
-    def shown(cls, outcome: Outcome, index: int) -> frozenset[str]:
+    def shown(self, outcome: Outcome, index: int) -> frozenset[str]:
         """The facts that players see of a side that acts, where that depends on the outcome."""
-        return cls.shown_facts
+        return self.shown_facts
 
-    @classmethod
-    def progress(cls, outcome: Outcome) -> int:
+    def progress(self, outcome: Outcome) -> int:
         """What a roll adds to an extended test."""
         if len(outcome.sides) > 1:
             return int(outcome.winner == 0)
-        return int(bool(outcome.sides[0].get("success")))
+        return int(bool(outcome.sides[0].success))
 
-    @classmethod
-    def has_verdict(cls, terms: T) -> bool:
+    def has_verdict(self, terms: T) -> bool:
         """Whether a roll on these terms succeeds or fails, and so can count towards an extended test."""
         return True
 
-    @classmethod
-    def score(cls, side: Facts) -> int:
+    def score(self, side: Side) -> int:
         """Orders the answers to a call and the turns of a fight, highest first. It sees only disclosed facts."""
-        return int(side.get("total", 0))
+        return side.total or 0
 
 
 class System(Rules[T]):
     """A rule system with sheets."""
 
     config_type: ClassVar[type[Any]]
-    summary: ClassVar[str]
-    help: ClassVar[str]
+    summary: str
+    help: str
     #: A sheet, rolls that work with it, and last one that needs no sheet. The help shows them and a test runs them.
-    examples: ClassVar[tuple[str, ...]]
+    examples: tuple[str, ...]
     #: How `+skill/add` defines a skill here.
-    skill_example: ClassVar[str]
+    skill_example: str
     #: Whether `per` means percentiles even where it starts a trait.
-    percentiles_beat_traits: ClassVar[bool] = False
+    percentiles_beat_traits: bool = False
 
     config: Any
     traits: Vocabulary
@@ -159,7 +156,11 @@ class System(Rules[T]):
     def catalogue(self) -> dict[str, list[str]]:
         """Every trait, under headings, for `+skills`."""
 
-    def house_rules(self) -> Facts:
+    def columns(self) -> Columns:
+        """How a spreadsheet of this system's sheets reads."""
+        return Columns()
+
+    def house_rules(self) -> dict[str, int | str]:
         return {}
 
     def sheet_trait(self, typed: str, values: Mapping[str, int]) -> str:

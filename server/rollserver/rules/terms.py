@@ -1,10 +1,11 @@
-"""Reading and spelling the terms of a sentence: the chores that every system's `bind` shares."""
+"""Reading and formatting the terms of a sentence: the chores that every system's `bind` shares."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 from rollgrammar import parse_roll
 from rollgrammar.syntax import Dice, Faces, Measure, Node, Number, Phrase, Product, Sum, Term, Terms, format_words
 from rollserver.errors import Refusal, past_limit
+from rollserver.rules.facts import SideFacts
 from rollserver.rules.model import Lookup, Outcome, Part, Party
 from rollserver.text.vocabulary import Vocabulary
 
@@ -13,11 +14,12 @@ LARGEST_MODIFIER = 1_000_000
 
 def format_terms(terms: Terms, joint: str = "") -> str:
     """The terms as they would be typed. `joint` goes between them."""
-    spelt = [("-" if term.sign < 0 else "+" if term.signed else "") + format_node(term.value) for term in terms]
-    return "".join(
-        (joint if term.signed else " ") * bool(index) + text
-        for index, (term, text) in enumerate(zip(terms, spelt, strict=True))
-    )
+    text = ""
+    for term in terms:
+        if text:
+            text += joint if term.signed else " "
+        text += ("-" if term.sign < 0 else "+" if term.signed else "") + format_node(term.value)
+    return text
 
 
 def format_node(node: Node) -> str:
@@ -118,7 +120,7 @@ def check_dice(count: int, lookup: Lookup) -> None:
         raise past_limit("That is too many dice", "dice", lookup.most_dice)
 
 
-def ranked(sides: list[dict[str, object]], scores: Sequence[int | None], is_contest: bool = True) -> Outcome:
+def ranked(sides: list[SideFacts], scores: Sequence[int | None], is_contest: bool = True) -> Outcome:
     """The outcome where the highest score wins, equal scores tie, and None has failed."""
     steps = sorted({score for score in scores if score is not None}, reverse=True)
     places = [[index for index, score in enumerate(scores) if score == step] for step in [*steps, None]]

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import msgspec
 
 from rollserver.ledger.checks import BadRecord, check_call, check_roll
-from rollserver.rules.catalog import rules_named
 from rollserver.rules.model import Facts
 from rollserver.text.times import format_moment, format_span
 from rollserver.text.wording import MOST_DICE_SHOWN, listed
@@ -21,7 +20,7 @@ def view_entry(disclosure: Disclosure) -> Facts:
 
 def receipt_event(disclosure: Disclosure, now: int) -> Event:
     entry = view_entry(disclosure)
-    lines = [*_provenance(entry, now), *_sheets(entry), *_sides(entry), *_marks(entry)]
+    lines = [*_provenance(entry, now), *_sheets(entry), *_sides(disclosure), *_marks(entry)]
     if disclosure.kind == "roll":
         lines += _dice_proof(entry)
     elif "seal" in entry:
@@ -51,13 +50,13 @@ def _sheets(entry: Facts) -> Iterator[str]:
         yield f"Sheet of {sheet['who']}: {'approved' if sheet['approved'] else 'not approved'}{values}"
 
 
-def _sides(entry: Facts) -> Iterator[str]:
-    for side in entry.get("sides", ()):
-        if detail := rules_named(entry["system"]).detail(side):
-            yield f"Result for {side['who']}: {detail}"
-        if len(side.get("dice", ())) > MOST_DICE_SHOWN:
-            yield f"Dice of {side['who']}: {side.get('working', side['dice'])}"
-            yield from (f"Dice of {side['who']}: {each['working']}" for each in side.get("repeats", ()))
+def _sides(disclosure: Disclosure) -> Iterator[str]:
+    for side in disclosure.roll().sides if disclosure.kind == "roll" else ():
+        if detail := disclosure.rules.detail(side):
+            yield f"Result for {side.who}: {detail}"
+        if len(side.dice or ()) > MOST_DICE_SHOWN:
+            yield f"Dice of {side.who}: {side.working or side.dice}"
+            yield from (f"Dice of {side.who}: {each.working}" for each in side.repeats or ())
 
 
 def _marks(entry: Facts) -> Iterator[str]:

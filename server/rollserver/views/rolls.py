@@ -1,25 +1,28 @@
 """A disclosed roll, proof or call as an event."""
 
-from rollserver.rules.catalog import rules_named
-from rollserver.rules.model import Facts
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
+
+from rollserver.rules.facts import Side, has_won
 from rollserver.text.safety import defuse
 from rollserver.text.wording import listed
-from rollserver.views.events.base import Style, untyped
+from rollserver.views.events.base import Style
+from rollserver.views.events.rolls import CallEvent, ProofEvent, RecordEvent, RollEvent
 from rollserver.views.messages import ROLL_MARKER, Message
 from rollserver.views.secrecy.disclosure import Disclosure
 
 _REASON_SAFE = str.maketrans('"“”„‟″«»＂〝〞[]［］', "'''''''''''()()")
 
 
-def record_event(disclosure: Disclosure, is_live: bool = False, **more: object) -> Message:
-    facts, kind, view_key = disclosure.facts(), disclosure.kind, disclosure.view_key
-    told = facts if view_key.sight == view_key.line_sight else disclosure.line_facts()
-    if kind == "call":
-        return Message.of(untyped("call", _call_line(told, is_live), "notice", **facts, **more))
-    line = _roll_line(told, disclosure.you()) if kind == "roll" else _proof_line(told, disclosure.you())
-    line = defuse(f"{line} [{facts['id']}]")
+def record_event(disclosure: Disclosure, is_live: bool = False, cursor: str | UnsetType = UNSET) -> Message:
+    shown, view_key = disclosure.shown(), disclosure.view_key
+    told = shown if view_key.sight == view_key.line_sight else disclosure.shown_in_line()
+    if isinstance(told, CallEvent):
+        return Message.of(replace(shown, text=_call_line(told, is_live), cursor=cursor))
+    line = _roll_line(told, disclosure) if isinstance(told, RollEvent) else _proof_line(told, disclosure.you())
+    line = defuse(f"{line} [{told.id}]")
     # The event's text is the line as it was announced, while a replay reads without the marker.
-    event = untyped(kind, ROLL_MARKER + line, **facts, **more)
+    event = replace(shown, text=ROLL_MARKER + line, cursor=cursor)
     return Message(event, event.text if is_live else line, _style(told), is_live)
 
 
@@ -28,75 +31,82 @@ def quoted(reason: str) -> str:
     return f'"{reason.translate(_REASON_SAFE)}"'
 
 
-def _roll_line(roll: Facts, you: str) -> str:
-    sides = roll["sides"]
-    if "trait" not in sides[0]:
-        return f"{roll['by']} makes a roll{_closing(roll, you)}"
-    notes = [" ".join(f"/{switch}" for switch in roll["switches"])] if "switches" in roll else []
+def _roll_line(roll: RollEvent, disclosure: Disclosure) -> str:
+    sides, you = roll.sides, disclosure.you()
+    if not sides[0].trait:
+        return f"{roll.by} makes a roll{_closing(roll, you)}"
+    notes = [" ".join(f"/{switch}" for switch in roll.switches)] if roll.switches else []
     for side in sides:
-        owner = f"{side['who']}: " * (len(sides) > 1)
-        if "standing" in side:
-            notes.append(owner + ", ".join(side["standing"]))
-        if "changed" in side:
-            notes.append(owner.replace(":", "") + _changed(side))
-    if "task" in roll:
-        notes.append(f"towards {quoted(roll['task'])}")
-    if "call" in roll:
-        notes.append("hidden call" if "hidden" in roll else "called")
-    if roll["by"] not in ([side["who"] for side in sides] if "ranking" in roll else [sides[0]["who"]]):
-        notes.append(f"rolled by {roll['by']}")
-    return rules_named(roll["system"]).line(roll) + _bracketed(notes) + _closing(roll, you)
+        if side.standing:
+            standing = ", ".join(side.standing)
+            notes.append(f"{side.who}: {standing}" if len(sides) > 1 else standing)
+        if side.changed:
+            notes.append(f"{side.who} {_changed(side)}" if len(sides) > 1 else _changed(side))
+    if roll.task:
+        notes.append(f"towards {quoted(roll.task)}")
+    if roll.call:
+        notes.append("hidden call" if roll.hidden else "called")
+    if roll.by not in ([side.who for side in sides] if roll.ranking else [sides[0].who]):
+        notes.append(f"rolled by {roll.by}")
+    return disclosure.rules.line(roll) + _bracketed(notes) + _closing(roll, you)
 
 
-def _proof_line(proof: Facts, you: str) -> str:
-    relation = "" if proof["relation"] == "is" else f"{proof['relation']} "
-    line = f"{proof['who']}'s {proof['trait']} is {relation}{proof.get('value', '')}"
-    for rival in proof.get("against", ()):
-        line += f"{rival['who']}'s" + f" {rival['trait']}" * (rival["trait"] != proof["trait"])
-    notes = [_changed(proof)] if "changed" in proof else []
-    notes += [f"shown by {proof['by']}"] * (proof["by"] != proof["who"])
+def _proof_line(proof: ProofEvent, you: str) -> str:
+    relation = "" if proof.relation == "is" else f"{proof.relation} "
+    line = f"{proof.who}'s {proof.trait} is {relation}{proof.value}"
+    for rival in proof.against:
+        line += f"{rival.who}'s" if rival.trait == proof.trait else f"{rival.who}'s {rival.trait}"
+    notes = [_changed(proof)] if proof.changed else []
+    if proof.by != proof.who:
+        notes.append(f"shown by {proof.by}")
     return line + _closing(proof, you) + _bracketed(notes)
 
 
-def _changed(side: Facts) -> str:
-    return f"just changed {listed(side['changed'])}"
+def _changed(side: Side | ProofEvent) -> str:
+    return f"just changed {listed(side.changed)}"
 
 
 def _bracketed(notes: list[str]) -> str:
     return f" ({') ('.join(notes)})" if notes else ""
 
 
-def _closing(facts: Facts, you: str) -> str:
+def _closing(record: RecordEvent, you: str) -> str:
     """The reason and the audience."""
-    text = f" (via {facts['via']})" if "via" in facts else ""
-    if "reason" in facts:
-        text += f" {quoted(facts['reason'])}"
-    if facts["secrecy"] in ("secret", "blind"):
-        text += f" ({facts['secrecy']})"
-    if facts.get("monitors") == "copied":
+    text = f" (via {record.via})" if record.via else ""
+    if record.reason:
+        text += f" {quoted(record.reason)}"
+    if record.secrecy in ("secret", "blind"):
+        text += f" ({record.secrecy})"
+    if record.monitors == "copied":
         text += " (copied to the monitors)"
-    recipients = ["you" if name == you else name for name in facts["to"]] if "to" in facts else []
-    if facts.get("monitors") == "named":
+    recipients = ["you" if name == you else name for name in record.to]
+    if record.monitors == "named":
         recipients.append("the monitors")
     if recipients:
         text += f" (to {listed(recipients)})"
-    if "void" in facts:
-        text += f" (VOID, by {facts['void']['by']}: {quoted(facts['void']['why'])})"
+    if record.void is not UNSET:
+        text += f" (VOID, by {record.void.by}: {quoted(record.void.why)})"
     return text
 
 
-def _call_line(call: Facts, is_live: bool) -> str:
-    asked, prompt = f"{call['by']} calls on {listed(call['asked'])} for", " Type +answer." * is_live
-    void = f" (VOID, by {call['void']['by']})" if "void" in call else ""
-    if "hidden" not in call:
-        return f"{asked} a roll: {quoted(call['terms'])}.{prompt}{void} (call {call['id']})"
-    terms = f" Terms: {quoted(call['terms'])}." if "terms" in call else ""
-    return f"{asked} a hidden roll of {call['trait']}.{terms}{prompt}{void} (call {call['id']}, seal {call['seal']})"
+def _call_line(call: CallEvent, is_live: bool) -> str:
+    asked = f"{call.by} calls on {listed(call.asked)} for"
+    prompt = " Type +answer." if is_live else ""
+    void = "" if call.void is UNSET else f" (VOID, by {call.void.by})"
+    if not call.hidden:
+        return f"{asked} a roll: {quoted(call.terms)}.{prompt}{void} (call {call.id})"
+    terms = f" Terms: {quoted(call.terms)}." if call.terms else ""
+    return f"{asked} a hidden roll of {call.trait}.{terms}{prompt}{void} (call {call.id}, seal {call.seal})"
 
 
-def _style(facts: Facts) -> Style:
-    if facts["secrecy"] != "public":
+def _style(record: RollEvent | ProofEvent) -> Style:
+    if record.secrecy != "public":
         return "private"
-    first = facts.get("sides", [{}])[0]
-    won = facts["winner"] == first["who"] if facts.get("winner") and "ranking" not in facts else first.get("success")
-    return "" if won is None or "ranking" in facts else "good" if won else "bad"
+    return _tone(record) if isinstance(record, RollEvent) else ""
+
+
+def _tone(roll: RollEvent) -> Style:
+    """How it went for the roller, of whom a contest has many. In a tie, their own success decides."""
+    first = roll.sides[0]
+    won = first.success if roll.winner is None else has_won(roll, first)
+    return "" if roll.ranking or won is None or won is UNSET else "good" if won else "bad"

@@ -12,7 +12,8 @@ from rollconfig import Limits
 from rollgrammar import needs_quotes, parse_roll, quote_names, split_reason
 from rollgrammar.syntax import Opposition, Phrase, RollSentence, Term, Terms, Words, format_words
 from rollserver.errors import Refusal, past_limit
-from rollserver.rules.model import Facts, Party, Plan, Request, Who
+from rollserver.rules.facts import Side
+from rollserver.rules.model import Party, Plan, Request, Who
 from rollserver.rules.system import Rules, System
 from rollserver.rules.terms import words_of
 from rollserver.text.vocabulary import fold, unknown
@@ -21,7 +22,7 @@ from rollserver.world.entities import Character
 from rollserver.world.finding import Finder
 from rollserver.world.world import World
 
-Earlier = Callable[[str, bool], Facts]
+Earlier = Callable[[str, bool], tuple[str, Side]]
 
 
 class Bound(NamedTuple):
@@ -29,7 +30,7 @@ class Bound(NamedTuple):
     plan: Plan[Any]
 
 
-def no_earlier_rolls(receipt: str, once: bool) -> Facts:
+def no_earlier_rolls(receipt: str, once: bool) -> tuple[str, Side]:
     raise Refusal(f"There is no receipt {receipt}.", "not_found")
 
 

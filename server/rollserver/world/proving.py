@@ -10,11 +10,13 @@ from rollserver.errors import Refusal
 from rollserver.rules.model import Level, Part, Who
 from rollserver.world.binding import RollBinder
 
+Relation = Literal["is", "at least", "higher than", "lower than", "equal to"]
+
 
 class Claim(Struct, frozen=True, omit_defaults=True):
     """What a proof says. It holds nothing that its audience may not know."""
 
-    relation: Literal["is", "at least", "higher than", "lower than", "equal to"]
+    relation: Relation
     value: str = ""
 
 

@@ -7,14 +7,11 @@ import icepool
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from odds_support import straight
-from rollserver.rules.argo import Argo
+from odds_support import ARGO, CHRONICLE, POOL, straight
 from rollserver.rules.argo.resolution import ArgoTerms, Attempt
 from rollserver.rules.catalog import STRAIGHT
-from rollserver.rules.chronicle import Chronicle
 from rollserver.rules.chronicle import resolution as chronicle
 from rollserver.rules.odds import expected_rolls
-from rollserver.rules.pool import Pool
 from rollserver.rules.pool import resolution as pool
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=30)
@@ -86,7 +83,7 @@ def test_explosions_are_exact_as_far_as_they_are_followed(count, sides):
 @seeded
 @given(st.integers(1, 40), st.integers(0, 12), st.integers(1, 5))
 def test_pool_successes(dice, target, need):
-    odds = Pool.odds(pool.PoolTerms((pool.Hand(dice, 0, target),), need, False, False, True))
+    odds = POOL.odds(pool.PoolTerms((pool.Hand(dice, 0, target),), need, False, False, True))
     expected = dice @ icepool.d10.map(lambda face: int(face >= target))
     assert odds.distribution == fractions(expected)
     assert odds.chances["success"] == expected.probability(">=", need)
@@ -95,7 +92,7 @@ def test_pool_successes(dice, target, need):
 @settings(seeded, max_examples=30)
 @given(st.lists(st.builds(chronicle.Hand, *map(st.integers, (3, 0, 0, -3), (9, 6, 2, 3))), min_size=2, max_size=2))
 def test_chronicle_conflict(hands):
-    odds = Chronicle.odds(chronicle.ChronicleTerms(tuple(hands), "opposed", None))
+    odds = CHRONICLE.odds(chronicle.ChronicleTerms(tuple(hands), "opposed", None))
     own, other = (icepool.d6.highest(hand.test + hand.bonus, hand.kept) + hand.modifier for hand in hands)
     assert odds.distribution == fractions(own)
     assert odds.chances["success"] == (own >= other).probability(True)
@@ -104,7 +101,7 @@ def test_chronicle_conflict(hands):
 @settings(seeded, max_examples=15)
 @given(st.lists(st.integers(5, 16), min_size=3, max_size=12))
 def test_argo_contest(levels):
-    odds = Argo.odds(ArgoTerms(tuple(Attempt(3, level) for level in levels), "contest", 17))
+    odds = ARGO.odds(ArgoTerms(tuple(Attempt(3, level) for level in levels), "contest", 17))
     margins = [(level - 3 @ icepool.d6).clip(-1, None) for level in levels]
     for index, own in enumerate(margins):
         best_rival = icepool.highest(*margins[:index], *margins[index + 1 :])

@@ -5,15 +5,11 @@ from fractions import Fraction
 
 import pytest
 
-from odds_support import assert_odds_match_every_throw, every_outcome, straight
-from rollserver.rules.argo import Argo
+from odds_support import ARGO, CHRONICLE, D100, POOL, assert_odds_match_every_throw, every_outcome, straight
 from rollserver.rules.argo.resolution import ArgoTerms, Attempt
 from rollserver.rules.catalog import STRAIGHT
-from rollserver.rules.chronicle import Chronicle
 from rollserver.rules.chronicle import resolution as chronicle
-from rollserver.rules.d100 import D100
 from rollserver.rules.d100.resolution import D100Terms
-from rollserver.rules.pool import Pool
 from rollserver.rules.pool import resolution as pool
 
 
@@ -21,7 +17,7 @@ from rollserver.rules.pool import resolution as pool
 @pytest.mark.parametrize("dice", [3, 4])
 def test_argo(dice, fumble_from):
     for target in (-2, 3, 4, 10, 16, 17, 30):
-        assert_odds_match_every_throw(Argo, ArgoTerms((Attempt(dice, target),), "test", fumble_from))
+        assert_odds_match_every_throw(ARGO, ArgoTerms((Attempt(dice, target),), "test", fumble_from))
 
 
 @pytest.mark.parametrize("mode", ["opposed", "contest"])
@@ -30,23 +26,23 @@ def test_argo(dice, fumble_from):
     [([(3, 12), (3, 10)], 17), ([(4, 11), (3, 2)], 21), ([(3, 20), (3, 20)], 17), ([(3, 9), (0, 0)], 17)],
 )
 def test_argo_against_another(sides, fumble_from, mode):
-    assert_odds_match_every_throw(Argo, ArgoTerms(tuple(Attempt(*side) for side in sides), mode, fumble_from))
+    assert_odds_match_every_throw(ARGO, ArgoTerms(tuple(Attempt(*side) for side in sides), mode, fumble_from))
 
 
 def test_argo_contest_led_by_one_who_cannot_try():
-    assert_odds_match_every_throw(Argo, ArgoTerms((Attempt(0, 0), Attempt(3, 9), Attempt(3, 9)), "contest", 17))
+    assert_odds_match_every_throw(ARGO, ArgoTerms((Attempt(0, 0), Attempt(3, 9), Attempt(3, 9)), "contest", 17))
 
 
 @pytest.mark.parametrize("need", [1, 2, 4])
 @pytest.mark.parametrize("difficulty", [0, 3, 4, 8, 12, 13])
 def test_pool(difficulty, need):
-    assert_odds_match_every_throw(Pool, pool.PoolTerms((pool.Hand(3, 2, difficulty),), need, False, False, True))
+    assert_odds_match_every_throw(POOL, pool.PoolTerms((pool.Hand(3, 2, difficulty),), need, False, False, True))
 
 
 @pytest.mark.parametrize("extra_tens", [True, False])
 @pytest.mark.parametrize("dice", [1, 2, 4])
 def test_pool_open(dice, extra_tens):
-    assert_odds_match_every_throw(Pool, pool.PoolTerms((pool.Hand(dice, 2, -1),), 1, True, False, extra_tens))
+    assert_odds_match_every_throw(POOL, pool.PoolTerms((pool.Hand(dice, 2, -1),), 1, True, False, extra_tens))
 
 
 @pytest.mark.parametrize(
@@ -62,13 +58,13 @@ def test_pool_open(dice, extra_tens):
 )
 def test_pool_against_others(hands, contest, need, is_open, extra_tens):
     sides = tuple(pool.Hand(*hand) for hand in hands)
-    assert_odds_match_every_throw(Pool, pool.PoolTerms(sides, need, is_open, contest, extra_tens))
+    assert_odds_match_every_throw(POOL, pool.PoolTerms(sides, need, is_open, contest, extra_tens))
 
 
 @pytest.mark.parametrize("difficulty", [None, 0, 3, 9, 21])
 @pytest.mark.parametrize("hand", [(2, 0, 0, 0), (3, 2, 0, 2), (4, 1, 2, -3), (1, 1, 2, 4), (0, 0, 0, 3)])
 def test_chronicle(hand, difficulty):
-    assert_odds_match_every_throw(Chronicle, chronicle.ChronicleTerms((chronicle.Hand(*hand),), "test", difficulty))
+    assert_odds_match_every_throw(CHRONICLE, chronicle.ChronicleTerms((chronicle.Hand(*hand),), "test", difficulty))
 
 
 @pytest.mark.parametrize(
@@ -83,7 +79,7 @@ def test_chronicle(hand, difficulty):
 )
 def test_chronicle_against_others(hands, mode, difficulty):
     sides = tuple(chronicle.Hand(*hand) for hand in hands)
-    assert_odds_match_every_throw(Chronicle, chronicle.ChronicleTerms(sides, mode, difficulty))
+    assert_odds_match_every_throw(CHRONICLE, chronicle.ChronicleTerms(sides, mode, difficulty))
 
 
 @pytest.mark.parametrize("zero_is_ten", [False, True])
@@ -116,7 +112,7 @@ def test_straight_dice(text):
         # These keep so few dice that a chain which is stopped early gives the same total.
         found = defaultdict(Fraction)
         for outcome, chance in every_outcome(STRAIGHT, straight(text, most_dice=6)):
-            found[outcome.sides[0]["total"]] += chance
+            found[outcome.sides[0].total] += chance
         assert (STRAIGHT.odds(terms).distribution, STRAIGHT.odds(terms).remainder) == (found, 0)
     else:
         assert_odds_match_every_throw(STRAIGHT, terms)
@@ -158,8 +154,8 @@ def test_endless_dice_lie_within_what_the_throws_leave_open(text, most_dice):
     odds = STRAIGHT.odds(straight(text))
     finished = defaultdict(Fraction)
     for outcome, chance in every_outcome(STRAIGHT, straight(text, most_dice)):
-        if "stopped" not in outcome.sides[0]:
-            finished[outcome.sides[0]["total"]] += chance
+        if not outcome.sides[0].stopped:
+            finished[outcome.sides[0].total] += chance
     assert sum(finished.values()) > 0.98
     assert all(odds.distribution[total] >= chance for total, chance in finished.items())
     assert sum(odds.distribution.values()) + odds.remainder == 1

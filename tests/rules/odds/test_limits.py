@@ -5,13 +5,11 @@ from fractions import Fraction
 
 import pytest
 
-from odds_support import straight
+from odds_support import CHRONICLE, POOL, straight
 from rollserver.errors import Refusal
 from rollserver.rules.catalog import STRAIGHT
-from rollserver.rules.chronicle import Chronicle
 from rollserver.rules.chronicle import resolution as chronicle
 from rollserver.rules.odds import Recipe, expected_rolls
-from rollserver.rules.pool import Pool
 from rollserver.rules.pool import resolution as pool
 from rollserver.views.odds import odds_data
 
@@ -56,9 +54,9 @@ def test_a_low_dice_limit_counts(monkeypatch):
 def test_a_contest_is_estimated_as_a_whole(monkeypatch):
     assert "digits" in refusal(monkeypatch, STRAIGHT.odds, straight("200d6", entrants=50))
     hands = tuple(pool.Hand(1000, 0, 8) for _ in range(5))
-    assert "digits" in refusal(monkeypatch, Pool.odds, pool.PoolTerms(hands, 1, False, True, True))
+    assert "digits" in refusal(monkeypatch, POOL.odds, pool.PoolTerms(hands, 1, False, True, True))
     conflict = chronicle.ChronicleTerms((chronicle.Hand(600, 0, 0, 0),) * 2, "opposed", None)
-    assert "too long" in refusal(monkeypatch, Chronicle.odds, conflict)
+    assert "too long" in refusal(monkeypatch, CHRONICLE.odds, conflict)
 
 
 def test_a_thousand_dice():
@@ -96,7 +94,7 @@ def test_expected_rolls_at_the_edges():
 
 
 def test_a_long_task_is_rounded_to_a_fraction_that_prints():
-    progress = Pool.odds(pool.PoolTerms((pool.Hand(30, 0, 8),), 1, False, False, True)).progress
+    progress = POOL.odds(pool.PoolTerms((pool.Hand(30, 0, 8),), 1, False, False, True)).progress
     rolls = expected_rolls(progress, 1000)
     # Far from the start, each 9 further successes take one more roll.
     assert abs(rolls - expected_rolls(progress, 991) - 1) < 1e-14

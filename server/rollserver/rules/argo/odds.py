@@ -7,24 +7,20 @@ from msgspec.structs import replace
 
 from rollserver.errors import Refusal
 from rollserver.rules.argo.resolution import ArgoTerms, Attempt, contest_score, judge, opposed_winner
-from rollserver.rules.model import Facts
+from rollserver.rules.facts import SideFacts
 from rollserver.rules.odds import Contest, Recipe, duel, fair_die, hold_contest, pass_or_fail, sum_of
+from rollserver.rules.odds.weights import SUCCESS_AND_CRITICALS
 from rollserver.rules.system import Ladder, Odds
 
 _LADDER = range(-6, 7)
-_RESULTS: dict[str, Facts] = {
-    "success": {"success": True},
-    "critical success": {"success": True, "critical": True},
-    "critical failure": {"success": False, "critical": True},
-}
 
 
 def _totals(attempt: Attempt) -> Recipe:
     return sum_of(fair_die(6), attempt.dice)
 
 
-def _judged(terms: ArgoTerms, attempt: Attempt, total: int) -> Facts:
-    return judge(attempt, total, terms.untrained_fumble_from) if attempt.dice else {"success": False}
+def _judged(terms: ArgoTerms, attempt: Attempt, total: int) -> SideFacts:
+    return judge(attempt, total, terms.untrained_fumble_from) if attempt.dice else SideFacts(success=False)
 
 
 def _contest(terms: ArgoTerms) -> Contest:
@@ -40,7 +36,7 @@ def _contest(terms: ArgoTerms) -> Contest:
 def odds_of(terms: ArgoTerms) -> Odds:
     actor = terms.sides[0]
     totals = _totals(actor).make()
-    chances = totals.chances(partial(_judged, terms, actor), _RESULTS)
+    chances = totals.chances(partial(_judged, terms, actor), SUCCESS_AND_CRITICALS)
     wins: tuple[Fraction, ...] = ()
     if len(terms.sides) > 1:
         contest = _contest(terms)

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Mapping
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from rollconfig import SettingsError
 from rollgrammar.syntax import Number, Terms
 from rollserver.errors import Refusal
 from rollserver.rules.argo import resolution
+from rollserver.rules.argo.columns import ArgoColumns
 from rollserver.rules.argo.odds import ladder_of, odds_of
 from rollserver.rules.argo.resolution import TRAINED_DICE, ArgoTerms, Attempt
 from rollserver.rules.argo.traits import SKILL_EXAMPLE, ArgoConfig, SheetReader, read_skill
 from rollserver.rules.drawing import DiceSource
-from rollserver.rules.lines import contest_line
-from rollserver.rules.model import Facts, Level, Lookup, Outcome, Part, Party, Plan, Request, Who
+from rollserver.rules.facts import ShownRoll, Side, has_won
+from rollserver.rules.lines import contest_line, verdict_of
+from rollserver.rules.model import Level, Lookup, Outcome, Part, Party, Plan, Request, Who
 from rollserver.rules.system import Ladder, Odds, System, sheet_number
 from rollserver.rules.terms import format_terms, part_for, standing_terms, total_of, words_of
 from rollserver.text.vocabulary import Vocabulary
@@ -23,9 +26,16 @@ from rollserver.text.wording import faces, with_article
 _BARE_LEVEL = re.compile(r"level\s*([0-9]{1,6})", re.IGNORECASE)
 
 
-def _with_critical_verdict(side: Facts, winner: str | None) -> Facts:
+def _with_critical_verdict(roll: ShownRoll, side: Side) -> Side:
     """In a contest a critical is shown only where it agrees with the result, so the result says which kind it is."""
-    return {"success": side["who"] == winner} | side if side.get("critical") else side
+    return replace(side, success=has_won(roll, side)) if side.critical and side.success is UNSET else side
+
+
+def _resisting(opponent: Side, own_trait: str) -> str:
+    how = "" if opponent.trait in (own_trait, opponent.who) else f" with {opponent.trait}"
+    if opponent.modifiers:
+        how += f" at {opponent.modifiers}"
+    return f" (resisting{how})" if how else ""
 
 
 class Argo(System[ArgoTerms]):
@@ -114,62 +124,52 @@ class Argo(System[ArgoTerms]):
             raise Refusal(f"I expected a trait, not '{format_terms(party.subject)}'.", "syntax")
         return typed
 
-    @classmethod
-    def resolve(cls, terms: ArgoTerms, dice: DiceSource) -> Outcome:
+    def resolve(self, terms: ArgoTerms, dice: DiceSource) -> Outcome:
         return resolution.resolve(terms, dice)
 
-    @classmethod
-    def odds(cls, terms: ArgoTerms) -> Odds:
+    def odds(self, terms: ArgoTerms) -> Odds:
         return odds_of(terms)
 
     def ladder(self, terms: ArgoTerms) -> Ladder:
         return ladder_of(terms)
 
-    @classmethod
-    def shown(cls, outcome: Outcome, index: int) -> frozenset[str]:
+    def shown(self, outcome: Outcome, index: int) -> frozenset[str]:
         side = outcome.sides[index]
         if len(outcome.sides) == 1:
-            return cls.shown_facts if side["critical"] else frozenset({"success"})
-        agrees = side.get("critical") and side["success"] == (outcome.winner == index)
+            return self.shown_facts if side.critical else frozenset({"success"})
+        agrees = side.critical and side.success == (outcome.winner == index)
         return frozenset({"critical"} if agrees else ())
 
-    @classmethod
-    def score(cls, side: Facts) -> int:
-        success = side.get("success", False)
-        return int(side.get("margin", (1 + side.get("critical", False)) * (1 if success else -1)))
+    def score(self, side: Side) -> int:
+        if side.margin is not UNSET:
+            return side.margin
+        return (2 if side.critical else 1) * (1 if side.success else -1)
 
-    @classmethod
-    def line(cls, roll: Facts) -> str:
-        if "ranking" in roll:
-            return contest_line(roll, lambda side: cls.detail(_with_critical_verdict(side, roll["winner"])))
-        actor, *others = roll["sides"]
-        won = roll["winner"] == actor["who"] if "winner" in roll else actor.get("success")
+    def line(self, roll: ShownRoll) -> str:
+        if roll.ranking:
+            return contest_line(roll, lambda side: self.detail(_with_critical_verdict(roll, side)))
+        actor, *others = roll.sides
+        won = has_won(roll, actor)
         if won:
-            text = f"{actor['who']} makes a successful {actor['trait']} roll"
+            text = f"{actor.who} makes a successful {actor.trait} roll"
         else:
-            text = f"{actor['who']} {'makes' if won is None else 'fails'} {with_article(actor['trait'])} roll"
-        text += "".join(f" against {other['who']}" for other in others)
-        if "modifiers" in actor:
-            text += f" at {actor['modifiers']}"
-        for other in others:
-            resists = [other["trait"]] * (other["trait"] not in (actor["trait"], other["who"]))
-            resists += [f"at {other['modifiers']}"] if "modifiers" in other else []
-            text += f" (resisting{' with' * (resists[0] == other['trait'])} {' '.join(resists)})" if resists else ""
-        if "dice" in actor:
-            return f"{text}: {cls.detail(actor)}" + "".join(
-                f"; {s['who']}: {cls.detail(s) or 'no roll'}" for s in others
-            )
-        return text + (f", a critical {'success' if won else 'failure'}!" if actor.get("critical") else "")
+            text = f"{actor.who} {'makes' if won is None else 'fails'} {with_article(actor.trait)} roll"
+        text += "".join(f" against {other.who}" for other in others)
+        if actor.modifiers:
+            text += f" at {actor.modifiers}"
+        text += "".join(_resisting(other, actor.trait) for other in others)
+        if actor.dice:
+            text += f": {self.detail(actor)}"
+            return text + "".join(f"; {other.who}: {self.detail(other) or 'no roll'}" for other in others)
+        return f"{text}, a {verdict_of(bool(won), critical=True)}!" if actor.critical else text
 
-    @classmethod
-    def detail(cls, side: Facts) -> str:
-        critical = "critical " if side.get("critical") else ""
-        if "success" not in side:
-            return critical.strip()
-        verdict = critical + ("success" if side["success"] else "failure")
-        if "dice" not in side:
+    def detail(self, side: Side) -> str:
+        if side.success is UNSET:
+            return "critical" if side.critical else ""
+        verdict = verdict_of(side.success, bool(side.critical))
+        if side.dice is UNSET or side.margin is UNSET:
             return verdict
-        return f"{faces(side['dice'])} = {side['total']}, target {side['target']}, {verdict} by {abs(side['margin'])}"
+        return f"{faces(side.dice)} = {side.total}, target {side.target}, {verdict} by {abs(side.margin)}"
 
     def knows(self, typed: str, who: Who) -> bool:
         return bool(_BARE_LEVEL.fullmatch(typed)) or super().knows(typed, who)
@@ -209,7 +209,10 @@ class Argo(System[ArgoTerms]):
         skills = [f"{name} ({skill})" for name, skill in sorted(self.config.skills.items())]
         return {"Stats": list(self.config.stats), "Derived": list(self.config.derived), "Skills": skills}
 
-    def house_rules(self) -> Facts:
+    def columns(self) -> ArgoColumns:
+        return ArgoColumns(self.config)
+
+    def house_rules(self) -> dict[str, int | str]:
         return {"untrained_fumble_from": self.config.untrained_fumble_from}
 
     def with_skill(self, name: str, definition: str) -> "Argo":

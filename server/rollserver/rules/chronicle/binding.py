@@ -6,6 +6,7 @@ from rollgrammar.syntax import Dice, Measure, Number, Term, Terms
 from rollserver.errors import Refusal
 from rollserver.rules.chronicle.resolution import ChronicleTerms, Hand
 from rollserver.rules.chronicle.traits import HIGHEST_RANK, ChronicleConfig, SheetReader, Traits
+from rollserver.rules.facts import Notes
 from rollserver.rules.model import Lookup, Part, Party, Plan, Request
 from rollserver.rules.terms import (
     check_dice,
@@ -76,7 +77,7 @@ class Binding:
             )
         typed = request.difficulty or request.against
         difficulty = total_of(typed, self._config.difficulties, "difficulty") if typed else None
-        notes = {"diff": format_terms(typed).lower()} if typed else {}
+        notes: Notes = {"diff": format_terms(typed).lower()} if typed else {}
         hands, parts = zip(*map(self._side, request.entrants or [request.actor]), strict=True)
         if request.opponent:
             return self._conflict(hands[0], replace(parts[0], withheld=("difficulty",)), request.opponent)

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import partial
 from operator import add, sub
 
 from rollserver.errors import Refusal
 from rollserver.rules.chronicle.resolution import MOST_DEGREES, ChronicleTerms, Hand, contest_score, judge
-from rollserver.rules.model import Facts
+from rollserver.rules.facts import SideFacts
 from rollserver.rules.odds import (
     Contest,
     Recipe,
@@ -22,13 +23,19 @@ from rollserver.rules.odds import (
     worked_out,
 )
 from rollserver.rules.odds.recipes import listing_cost
+from rollserver.rules.odds.weights import Results
 from rollserver.rules.system import Ladder, Odds
 from rollserver.text.wording import counted
 
-_RESULTS: dict[str, Facts] = {
-    "success": {"success": True},
-    "critical failure": {"critical": True},
-    **{counted(degrees, "degree"): {"degrees": degrees} for degrees in range(1, MOST_DEGREES + 1)},
+
+def _has_degrees(degrees: int, side: SideFacts) -> bool:
+    return side.degrees == degrees
+
+
+_RESULTS: Results = {
+    "success": lambda side: side.success,
+    "critical failure": lambda side: side.critical,
+    **{counted(degrees, "degree"): partial(_has_degrees, degrees) for degrees in range(1, MOST_DEGREES + 1)},
 }
 
 
@@ -76,4 +83,4 @@ def ladder_of(terms: ChronicleTerms, difficulties: Mapping[str, int]) -> Ladder:
 
 
 def _success(totals: Weights, difficulty: int) -> Fraction:
-    return totals.chance(lambda total: judge(total, difficulty)["success"])
+    return totals.chance(lambda total: bool(judge(total, difficulty).success))

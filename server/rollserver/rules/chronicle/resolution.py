@@ -3,9 +3,11 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rollserver.rules.drawing import DiceSource
-from rollserver.rules.model import Facts, Outcome
+from rollserver.rules.facts import SideFacts
+from rollserver.rules.model import Outcome
 from rollserver.rules.terms import ranked
 
 DEGREE_STEP, MOST_DEGREES, CRITICAL_SHORTFALL = 5, 4, 5
@@ -23,8 +25,10 @@ class Hand(Struct, frozen=True):
         return max(self.test - self.penalty, 0)
 
     def __str__(self) -> str:
-        text = f"{self.test}D" + f"+{self.bonus}B" * bool(self.bonus) + f"-{self.penalty}D" * bool(self.penalty)
-        return text + f"{self.modifier:+}" * bool(self.modifier)
+        bonus = f"+{self.bonus}B" if self.bonus else ""
+        penalty = f"-{self.penalty}D" if self.penalty else ""
+        modifier = f"{self.modifier:+}" if self.modifier else ""
+        return f"{self.test}D{bonus}{penalty}{modifier}"
 
 
 class ChronicleTerms(Struct, frozen=True):
@@ -33,32 +37,32 @@ class ChronicleTerms(Struct, frozen=True):
     difficulty: int | None  # in an opposed roll the second side's total stands in
 
 
-def judge(total: int, difficulty: int) -> Facts:
-    margin = total - difficulty
+def judge(total: int, difficulty: int) -> SideFacts:
+    return _judged(SideFacts(total=total), difficulty)
+
+
+def _judged(side: SideFacts, difficulty: int) -> SideFacts:
+    margin = (side.total or 0) - difficulty
     degrees = min(margin // DEGREE_STEP + 1, MOST_DEGREES) if margin >= 0 else 0
-    return {
-        "difficulty": difficulty,
-        "degrees": degrees,
-        "success": margin >= 0,
-        "critical": -margin >= CRITICAL_SHORTFALL,
-    }
+    critical = -margin >= CRITICAL_SHORTFALL
+    return replace(side, difficulty=difficulty, degrees=degrees, success=margin >= 0, critical=critical)
 
 
-def contest_score(side: Facts) -> int | None:
-    return side["degrees"] or None
+def contest_score(side: SideFacts) -> int | None:
+    return side.degrees or None
 
 
-def _roll(hand: Hand, dice: DiceSource) -> Facts:
+def _roll(hand: Hand, dice: DiceSource) -> SideFacts:
     faces = dice.draw(hand.test + hand.bonus, 6)
     kept = sorted(faces, reverse=True)[: hand.kept]
-    return {"pool": str(hand), "dice": faces, "kept": kept, "total": sum(kept) + hand.modifier}
+    return SideFacts(pool=str(hand), dice=faces, kept=kept, total=sum(kept) + hand.modifier)
 
 
 def resolve(terms: ChronicleTerms, dice: DiceSource) -> Outcome:
     sides = [_roll(hand, dice) for hand in terms.sides]
     if terms.mode == "opposed":
-        sides[0] |= judge(sides[0]["total"], sides[1]["total"])
-        return Outcome(sides, winner=0 if sides[0]["success"] else 1)
+        sides[0] = _judged(sides[0], sides[1].total or 0)
+        return Outcome(sides, winner=0 if sides[0].success else 1)
     if terms.difficulty is not None:
-        sides = [side | judge(side["total"], terms.difficulty) for side in sides]
+        sides = [_judged(side, terms.difficulty) for side in sides]
     return ranked(sides, [contest_score(side) for side in sides]) if terms.mode == "contest" else Outcome(sides)

@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from rollgrammar.syntax import Terms
 from rollserver.errors import Refusal
 from rollserver.rules.chronicle import resolution
 from rollserver.rules.chronicle.binding import Binding, format_dice_as_d, is_modifier, is_test_dice, modified
+from rollserver.rules.chronicle.columns import ChronicleColumns
 from rollserver.rules.chronicle.odds import ladder_of, odds_of
 from rollserver.rules.chronicle.resolution import ChronicleTerms, Hand
 from rollserver.rules.chronicle.traits import HIGHEST_RANK, ChronicleConfig, SheetReader, Traits, new_specialty
 from rollserver.rules.drawing import DiceSource
-from rollserver.rules.lines import opposition, roll_line
-from rollserver.rules.model import Facts, Level, Lookup, Outcome, Plan, Request, Who
+from rollserver.rules.facts import ShownRoll, Side
+from rollserver.rules.lines import opposition, roll_line, verdict_of
+from rollserver.rules.model import Level, Lookup, Outcome, Plan, Request, Who
 from rollserver.rules.system import Ladder, Odds, System, sheet_number
 from rollserver.rules.terms import words_of
 from rollserver.text.vocabulary import fold
@@ -22,6 +25,13 @@ from rollserver.text.wording import MOST_DICE_SHOWN, counted, faces
 
 def _specialty(trait: str, bonus: int, reads: dict[str, int]) -> Level:
     return Level(trait, bonus or None, f"{bonus}B" if bonus else "untrained", reads, "B")
+
+
+def _kept_and_dropped(dice: list[int], kept: list[int]) -> str:
+    if len(dice) > MOST_DICE_SHOWN:
+        return faces(dice)
+    dropped = sorted(dice, reverse=True)[len(kept) :]
+    return f"kept {faces(kept)} dropped {faces(dropped)}" if dropped else f"kept {faces(kept)}"
 
 
 class Chronicle(System[ChronicleTerms]):
@@ -58,53 +68,40 @@ class Chronicle(System[ChronicleTerms]):
     def bind(self, request: Request, lookup: Lookup) -> Plan[ChronicleTerms]:
         return Binding(self.config, self._traits, request, lookup).plan()
 
-    @classmethod
-    def resolve(cls, terms: ChronicleTerms, dice: DiceSource) -> Outcome:
+    def resolve(self, terms: ChronicleTerms, dice: DiceSource) -> Outcome:
         return resolution.resolve(terms, dice)
 
-    @classmethod
-    def odds(cls, terms: ChronicleTerms) -> Odds:
+    def odds(self, terms: ChronicleTerms) -> Odds:
         return odds_of(terms)
 
-    @classmethod
-    def conditions(cls, terms: ChronicleTerms) -> str:
+    def conditions(self, terms: ChronicleTerms) -> str:
         return "" if terms.difficulty is None else f"difficulty {terms.difficulty}"
 
     def ladder(self, terms: ChronicleTerms) -> Ladder:
         return ladder_of(terms, self.config.difficulties)
 
-    @classmethod
-    def has_verdict(cls, terms: ChronicleTerms) -> bool:
+    def has_verdict(self, terms: ChronicleTerms) -> bool:
         return terms.difficulty is not None or terms.mode == "opposed"
 
-    @classmethod
-    def score(cls, side: Facts) -> int:
-        return int(side.get("total", 0))
+    def line(self, roll: ShownRoll) -> str:
+        typed, difficulty = roll.notes.get("diff"), roll.sides[0].difficulty
+        if not typed:
+            clauses = "".join(f" against {opposition(passive)}" for passive in roll.against)
+        elif difficulty is UNSET or typed == str(difficulty):
+            clauses = f" vs {typed}"
+        else:
+            clauses = f" vs {typed} ({difficulty})"
+        return roll_line(roll, self.detail, clauses, stance="active")
 
-    @classmethod
-    def line(cls, roll: Facts) -> str:
-        typed, difficulty = roll.get("notes", {}).get("diff"), roll["sides"][0].get("difficulty")
-        clauses = "".join(f" against {opposition(passive)}" for passive in roll.get("against", ()))
-        if typed:
-            clauses = f" vs {typed}" + f" ({difficulty})" * (difficulty is not None and typed != str(difficulty))
-        if "winner" in roll and "ranking" not in roll:
-            actor, opponent = roll["sides"]
-            roll = roll | {"sides": [actor, opponent | {"trait": f"active {opponent['trait']}"}]}
-        return roll_line(roll, cls.detail, clauses)
-
-    @classmethod
-    def detail(cls, side: Facts) -> str:
+    def detail(self, side: Side) -> str:
         parts = []
-        if "dice" in side:
-            dropped = sorted(side["dice"], reverse=True)[len(side["kept"]) :]
-            thrown = f"kept {faces(side['kept'])}" + f" dropped {faces(dropped)}" * bool(dropped)
-            thrown = faces(side["dice"]) if len(side["dice"]) > MOST_DICE_SHOWN else thrown
-            pool = f"{side['pool']} " * (side["pool"] != side["trait"])
-            parts.append(f"{pool}{thrown} = {side['total']}")
-        if side.get("degrees"):
-            parts.append(f"success with {counted(side['degrees'], 'degree')}")
-        elif "degrees" in side:
-            parts.append("critical " * side.get("critical", False) + "failure")
+        if side.dice is not UNSET:
+            pool = "" if side.pool == side.trait else f"{side.pool} "
+            parts.append(f"{pool}{_kept_and_dropped(side.dice, side.kept or [])} = {side.total}")
+        if side.degrees:
+            parts.append(f"success with {counted(side.degrees, 'degree')}")
+        elif side.degrees is not UNSET:
+            parts.append(verdict_of(False, bool(side.critical)))
         return ", ".join(parts)
 
     def claims(self, subject: Terms) -> bool:
@@ -160,12 +157,15 @@ class Chronicle(System[ChronicleTerms]):
     def catalogue(self) -> dict[str, list[str]]:
         abilities = self.config.abilities.items()
         return {
-            "Abilities": [name + f" ({', '.join(specialties)})" * bool(specialties) for name, specialties in abilities],
+            "Abilities": [f"{name} ({', '.join(listed)})" if listed else name for name, listed in abilities],
             "Defenses": list(self.config.defenses),
             "Difficulties": [f"{name} {value}" for name, value in self.config.difficulties.items()],
         }
 
-    def house_rules(self) -> Facts:
+    def columns(self) -> ChronicleColumns:
+        return ChronicleColumns(self.config)
+
+    def house_rules(self) -> dict[str, int | str]:
         return {"unset_rank": self.config.unset_rank, "passive_per_rank": self.config.passive_per_rank}
 
     def with_skill(self, name: str, definition: str) -> "Chronicle":

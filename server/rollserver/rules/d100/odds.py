@@ -2,33 +2,44 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import partial
 
 from rollserver.errors import Refusal
-from rollserver.rules.d100.resolution import HIGHEST_CHANCE, LOWEST_CHANCE, D100Terms, contest_score, held, judge
-from rollserver.rules.model import Facts
+from rollserver.rules.d100.resolution import (
+    ANSWERS,
+    HIGHEST_CHANCE,
+    LOWEST_CHANCE,
+    D100Terms,
+    contest_score,
+    held,
+    judge,
+)
+from rollserver.rules.facts import SideFacts
 from rollserver.rules.odds import Weights, fair_die, hold_contest, pass_or_fail, sum_of
+from rollserver.rules.odds.weights import SUCCESS_AND_CRITICALS
 from rollserver.rules.system import Ladder, Odds
 
 _FACES = sum_of(fair_die(100), 1)
-_RESULTS: dict[str, Facts] = {
-    "success": {"success": True},
-    "critical success": {"success": True, "critical": True},
-    "critical failure": {"success": False, "critical": True},
-}
-_ANSWERS: dict[str, Facts] = {answer: {"outcome": answer} for answer in ("yes", "yes, but", "no, but", "no")}
+
+
+def _answers(answer: str, side: SideFacts) -> bool:
+    return side.outcome == answer
 
 
 def odds_of(terms: D100Terms) -> Odds:
     faces = _FACES.make()
     judged = {face: judge(face, terms.targets[0], terms) for face in faces.ways}
-    chances = faces.chances(judged.__getitem__, _RESULTS if terms.difficulty is None else _RESULTS | _ANSWERS)
+    results = dict(SUCCESS_AND_CRITICALS)
+    if terms.difficulty is not None:
+        results |= {answer: partial(_answers, answer) for answer in ANSWERS.values()}
+    chances = faces.chances(judged.__getitem__, results)
     wins: tuple[Fraction, ...] = ()
     if len(terms.targets) > 1:
         contest = hold_contest(
             terms.targets, lambda _: _FACES, lambda target, face: contest_score(judge(face, target, terms))
         )
         chances, wins = contest.chances(chances), contest.wins
-    totals = faces.mapped(lambda face: judged[face]["total"])
+    totals = faces.mapped(lambda face: judged[face].total or 0)
     return Odds(chances, totals.fractions(), wins=wins, progress=pass_or_fail(chances["success"]))
 
 
@@ -44,4 +55,4 @@ def ladder_of(terms: D100Terms, modifiers: Mapping[str, int]) -> Ladder:
 
 
 def _success(faces: Weights, target: int, terms: D100Terms) -> Fraction:
-    return faces.chance(lambda face: judge(face, target, terms)["success"])
+    return faces.chance(lambda face: bool(judge(face, target, terms).success))

@@ -3,14 +3,23 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rollserver.rules.drawing import DiceSource
-from rollserver.rules.model import Facts, Outcome
+from rollserver.rules.facts import Answer, SideFacts
+from rollserver.rules.model import Outcome
 from rollserver.rules.terms import ranked
 
 LOWEST_CHANCE, HIGHEST_CHANCE = 1, 99
 Flip = Literal["none", "succeed", "fail"]
 Complication = Literal["high-digit", "low-digit"]
+#: By whether the roll succeeded, and whether its ones digit qualifies that.
+ANSWERS: dict[tuple[bool, bool], Answer] = {
+    (True, False): "yes",
+    (True, True): "yes, but",
+    (False, True): "no, but",
+    (False, False): "no",
+}
 
 
 class D100Terms(Struct, frozen=True):
@@ -43,21 +52,24 @@ def _flipped(face: int, target: int, flip: Flip) -> int:
     return reverse if (gain > 0 if flip == "succeed" else gain < 0) else face
 
 
-def judge(face: int, target: int, terms: D100Terms) -> Facts:
+def judge(face: int, target: int, terms: D100Terms) -> SideFacts:
     total = _flipped(face, target, terms.flip)
     success, critical = _verdict(total, target)
-    facts: Facts = {"dice": [face], "total": total, "target": target, "success": success, "critical": critical}
-    if terms.difficulty is not None:
-        digit = total % 10 or (10 if terms.zero_is_ten else 0)
-        exceeds = digit > terms.difficulty
-        qualified = not exceeds if success and terms.complication == "low-digit" else exceeds
-        outcome = ("yes" if success else "no") + ", but" * qualified
-        facts |= {"difficulty": terms.difficulty, "digit": digit, "outcome": outcome}
-    return facts
+    facts = SideFacts(dice=[face], total=total, target=target, success=success, critical=critical)
+    if terms.difficulty is None:
+        return facts
+    digit = total % 10 or (10 if terms.zero_is_ten else 0)
+    exceeds = digit > terms.difficulty
+    qualified = not exceeds if success and terms.complication == "low-digit" else exceeds
+    return replace(facts, difficulty=terms.difficulty, digit=digit, outcome=ANSWERS[success, qualified])
 
 
-def contest_score(side: Facts) -> int | None:
-    return side["target"] - side["total"] if side["success"] else None
+def contest_score(side: SideFacts) -> int | None:
+    return margin_of(side) if side.success else None
+
+
+def margin_of(side: SideFacts) -> int:
+    return (side.target or 0) - (side.total or 0)
 
 
 def resolve(terms: D100Terms, dice: DiceSource) -> Outcome:

@@ -2,21 +2,23 @@
 
 from collections.abc import Mapping
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from rollgrammar.syntax import Measure, Number, Term, Terms
 from rollserver.errors import Refusal
 from rollserver.rules.d100 import resolution
+from rollserver.rules.d100.columns import D100Columns
 from rollserver.rules.d100.odds import ladder_of, odds_of
 from rollserver.rules.d100.resolution import Complication, D100Terms, Flip, held
 from rollserver.rules.drawing import DiceSource
-from rollserver.rules.lines import opposition, roll_line
-from rollserver.rules.model import Facts, Level, Lookup, Outcome, Part, Party, Plan, Request, Who
+from rollserver.rules.facts import ShownRoll, Side
+from rollserver.rules.lines import opposition, roll_line, verdict_of
+from rollserver.rules.model import Level, Lookup, Outcome, Part, Party, Plan, Request, Who
 from rollserver.rules.system import Ladder, Odds, Sample, System, sheet_number
 from rollserver.rules.terms import format_terms, part_for, passive_part, standing_terms, total_of, words_of
 from rollserver.text.vocabulary import Vocabulary, fold
-from rollserver.text.wording import counted
+from rollserver.text.wording import counted, faces
 
 MOST_RANKS, PER_RANK = 3, 10
 
@@ -124,41 +126,37 @@ class D100(System[D100Terms]):
             raise Refusal(f"{name} has no {attribute} yet. Set it with: +sheet/set {name}={attribute} 40")
         return reads.setdefault(attribute, values.get(attribute, self.config.unset_opponent)) + PER_RANK * ranks
 
-    @classmethod
-    def resolve(cls, terms: D100Terms, dice: DiceSource) -> Outcome:
+    def resolve(self, terms: D100Terms, dice: DiceSource) -> Outcome:
         return resolution.resolve(terms, dice)
 
-    @classmethod
-    def odds(cls, terms: D100Terms) -> Odds:
+    def odds(self, terms: D100Terms) -> Odds:
         return odds_of(terms)
 
-    @classmethod
-    def conditions(cls, terms: D100Terms) -> str:
-        flip = [f"flip-{terms.flip}"] * (terms.flip != "none")
-        return ", ".join(flip + [f"difficulty {terms.difficulty}"] * (terms.difficulty is not None))
+    def conditions(self, terms: D100Terms) -> str:
+        conditions = [] if terms.flip == "none" else [f"flip-{terms.flip}"]
+        if terms.difficulty is not None:
+            conditions.append(f"difficulty {terms.difficulty}")
+        return ", ".join(conditions)
 
     def ladder(self, terms: D100Terms) -> Ladder:
         return ladder_of(terms, self.config.modifiers)
 
-    @classmethod
-    def score(cls, side: Facts) -> int:
-        return int(side.get("target", 0) - side.get("total", 0))
+    def score(self, side: Side) -> int:
+        return resolution.margin_of(side)
 
-    @classmethod
-    def line(cls, roll: Facts) -> str:
-        return roll_line(roll, cls.detail, "".join(f" against {opposition(each)}" for each in roll.get("against", ())))
+    def line(self, roll: ShownRoll) -> str:
+        return roll_line(roll, self.detail, "".join(f" against {opposition(each)}" for each in roll.against))
 
-    @classmethod
-    def detail(cls, side: Facts) -> str:
-        if "total" not in side:
-            return str(side.get("dice", ""))
-        text: str = str(side["dice"]) + f" flipped to {side['total']}" * (side["dice"] != [side["total"]])
-        text += (
-            f" against {side['target']}%, {'critical ' * side['critical']}{'success' if side['success'] else 'failure'}"
-        )
-        if "outcome" in side:
-            difficulty = f" against difficulty {side['difficulty']}" if "difficulty" in side else ""
-            text += f", ones digit {side['digit']}{difficulty}: {side['outcome'].capitalize()}"
+    def detail(self, side: Side) -> str:
+        text = faces(side.dice) if side.dice else ""
+        if side.total is UNSET:
+            return text
+        if side.dice != [side.total]:
+            text += f" flipped to {side.total}"
+        text += f" against {side.target}%, {verdict_of(bool(side.success), bool(side.critical))}"
+        if side.outcome:
+            difficulty = "" if side.difficulty is UNSET else f" against difficulty {side.difficulty}"
+            text += f", ones digit {side.digit}{difficulty}: {side.outcome.capitalize()}"
         return text
 
     def check_modifier(self, terms: Terms) -> None:
@@ -183,7 +181,7 @@ class D100(System[D100Terms]):
             if ranks <= MOST_RANKS and attribute not in values:
                 return Level(name, None, f"{counted(ranks, 'rank')} (no {attribute} yet)")
             level = self.level(Who("", values), name)
-            return replace(level, text=level.text + f" ({counted(ranks, 'rank')})" * (ranks <= MOST_RANKS))
+            return replace(level, text=f"{level.text} ({counted(ranks, 'rank')})") if ranks <= MOST_RANKS else level
 
         return {
             "Attributes": [self.level(Who("", values), name) for name in self._attributes if name in values],
@@ -197,7 +195,10 @@ class D100(System[D100Terms]):
             "Modifiers": [f"{name} {value:+}" for name, value in self.config.modifiers.items()],
         }
 
-    def house_rules(self) -> Facts:
+    def columns(self) -> D100Columns:
+        return D100Columns(self.config.attributes)
+
+    def house_rules(self) -> dict[str, int | str]:
         return {"complication": self.config.complication, "zero_is_ten": self.config.zero_is_ten}
 
     def with_skill(self, name: str, definition: str) -> "D100":

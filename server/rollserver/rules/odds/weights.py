@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from rollserver.rules.model import Facts
+from rollserver.rules.facts import SideFacts
+
+#: Named results, each with its test of a side's facts.
+Results = Mapping[str, Callable[[SideFacts], object]]
+SUCCESS_AND_CRITICALS: Results = {
+    "success": lambda side: side.success,
+    "critical success": lambda side: side.critical and side.success,
+    "critical failure": lambda side: side.critical and not side.success,
+}
 
 
 class Run(NamedTuple):
@@ -54,13 +62,13 @@ class Weights(Struct, frozen=True):
     def chance(self, holds: Callable[[int], bool]) -> Fraction:
         return Fraction(sum(ways for outcome, ways in self.ways.items() if holds(outcome)), self.out_of)
 
-    def chances(self, judge: Callable[[int], Facts], results: Mapping[str, Facts]) -> dict[str, Fraction]:
-        """The chance of each named result, which is given as the facts that a judged outcome must hold."""
+    def chances(self, judge: Callable[[int], SideFacts], results: Results) -> dict[str, Fraction]:
+        """The chance of each named result."""
         found = dict.fromkeys(results, 0)
         for outcome, ways in self.ways.items():
-            facts = judge(outcome).items()
-            for name, wanted in results.items():
-                if wanted.items() <= facts:
+            facts = judge(outcome)
+            for name, holds in results.items():
+                if holds(facts):
                     found[name] += ways
         return {name: Fraction(ways, self.out_of) for name, ways in found.items()}
 

@@ -1,11 +1,12 @@
 """Reads a pool sentence against the sheets."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from rollgrammar.syntax import Number, Phrase, Term, Terms, format_words
 from rollserver.errors import Refusal
-from rollserver.rules.model import Facts, Lookup, Part, Party, Plan, Request
+from rollserver.rules.facts import Notes
+from rollserver.rules.model import Lookup, Part, Party, Plan, Request
 from rollserver.rules.pool.resolution import Hand, PoolTerms
 from rollserver.rules.system import Sample
 from rollserver.rules.terms import (
@@ -42,7 +43,7 @@ class Binding:
         self._request = request
         self._lookup = lookup
         self._is_open = "open" in request.switches
-        self._notes: Facts = {}
+        self._notes: Notes = {}
         self._passive: list[Part] = []
 
     def plan(self) -> Plan[PoolTerms]:
@@ -81,20 +82,21 @@ class Binding:
             return total_of(terms)
         if len(receipt) != 6 or receipt.isalpha():
             raise Refusal("A pool difficulty is a number or an open test's receipt, as in: diff 8.", "syntax")
-        earlier = self._lookup.earlier(receipt, once=False)
-        if earlier["system"] != "pool" or "total" not in earlier:
+        system, earlier = self._lookup.earlier(receipt, once=False)
+        if system != "pool" or earlier.total is UNSET:
             raise Refusal(f"{receipt} is not an open test, so it sets no difficulty.")
         self._notes["diff"] = receipt + format_terms(terms[1:])
-        return int(earlier["total"]) + total_of(terms[1:])
+        return earlier.total + total_of(terms[1:])
 
     def _cited(self) -> int:
         change = 0
         for citation in self._request.citations:
-            earlier = self._lookup.earlier(citation.receipt, once=True)
-            if earlier["system"] != "pool" or "successes" not in earlier:
+            system, earlier = self._lookup.earlier(citation.receipt, once=True)
+            if system != "pool" or earlier.successes is UNSET:
                 raise Refusal(f"{citation.receipt} counted no successes, so it cannot help or hinder.")
-            change += earlier["successes"] * (-1 if citation.how == "helped" else 1)
-            self._notes.setdefault(f"{citation.how}_by", []).append(citation.receipt)
+            change += earlier.successes * (-1 if citation.how == "helped" else 1)
+            note = f"{citation.how}_by"
+            self._notes[note] = [*self._notes.get(note, []), citation.receipt]
         return change
 
     def _side(self, party: Party, difficulty: int) -> tuple[Hand, Part]:

@@ -39,14 +39,14 @@ def _open_totals(hand: Hand, extra_tens: bool) -> Recipe:
 
 
 def _verdicts(successes: Weights, hand: Hand, need: int) -> dict[str, Fraction]:
-    chances = {"success": successes.chance(lambda count: judge(hand, count, need)["success"])}
+    chances = {"success": successes.chance(lambda count: bool(judge(hand, count, need).success))}
     if need > 1:
         chances["partial success"] = successes.chance(lambda count: count > 0) - chances["success"]
     return chances
 
 
 def _score(terms: PoolTerms, hand: Hand, result: int) -> int | None:
-    return contest_score({"total": result} if terms.open else judge(hand, result, terms.need))
+    return result if terms.open else contest_score(judge(hand, result, terms.need))
 
 
 def odds_of(terms: PoolTerms) -> Odds:

@@ -1,9 +1,11 @@
 """What the dice of a pool roll mean."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
+from msgspec.structs import replace
 
 from rollserver.rules.drawing import DiceSource
-from rollserver.rules.model import Facts, Outcome
+from rollserver.rules.facts import SideFacts
+from rollserver.rules.model import Outcome
 from rollserver.rules.terms import ranked
 
 SIDES = 10
@@ -34,22 +36,28 @@ def open_total(hand: Hand, highest: int, tens: int, extra_tens: bool) -> int:
     return highest + hand.skill - hand.difficulty + (max(tens - 1, 0) if extra_tens else 0)
 
 
-def judge(hand: Hand, successes: int, need: int) -> Facts:
-    facts = {"difficulty": hand.difficulty, "target": hand.target, "successes": successes, "success": successes >= need}
-    return facts | ({"need": need} if need > 1 else {})
+def judge(hand: Hand, successes: int, need: int) -> SideFacts:
+    return SideFacts(
+        difficulty=hand.difficulty,
+        target=hand.target,
+        successes=successes,
+        success=successes >= need,
+        need=need if need > 1 else UNSET,
+    )
 
 
-def contest_score(side: Facts) -> int | None:
-    if "total" in side:
-        return int(side["total"])
-    return side["successes"] if side["success"] else None
+def contest_score(side: SideFacts) -> int | None:
+    if side.total is not UNSET:
+        return side.total
+    return side.successes if side.success and side.successes is not UNSET else None
 
 
-def _roll(hand: Hand, terms: PoolTerms, dice: DiceSource) -> Facts:
+def _roll(hand: Hand, terms: PoolTerms, dice: DiceSource) -> SideFacts:
     faces = dice.draw(hand.dice, SIDES)
     if terms.open:
-        return {"dice": faces, "total": open_total(hand, max(faces, default=0), faces.count(SIDES), terms.extra_tens)}
-    return {"dice": faces, **judge(hand, sum(map(hand.hits, faces)), terms.need)}
+        total = open_total(hand, max(faces, default=0), faces.count(SIDES), terms.extra_tens)
+        return SideFacts(dice=faces, total=total)
+    return replace(judge(hand, sum(map(hand.hits, faces)), terms.need), dice=faces)
 
 
 def resolve(terms: PoolTerms, dice: DiceSource) -> Outcome:

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from rollgrammar.syntax import Terms
 from rollserver.errors import Refusal
 from rollserver.rules.drawing import DiceSource
+from rollserver.rules.facts import ShownRoll, Side
 from rollserver.rules.lines import roll_line
-from rollserver.rules.model import Facts, Level, Lookup, Outcome, Plan, Request, Who
+from rollserver.rules.model import Level, Lookup, Outcome, Plan, Request, Who
 from rollserver.rules.pool import resolution
 from rollserver.rules.pool.binding import Binding, PoolConfig
 from rollserver.rules.pool.odds import ladder_of, odds_of
@@ -56,63 +58,56 @@ class Pool(System[PoolTerms]):
     def bind(self, request: Request, lookup: Lookup) -> Plan[PoolTerms]:
         return Binding(self.config, self._attributes, self._skills, request, lookup).plan()
 
-    @classmethod
-    def resolve(cls, terms: PoolTerms, dice: DiceSource) -> Outcome:
+    def resolve(self, terms: PoolTerms, dice: DiceSource) -> Outcome:
         return resolution.resolve(terms, dice)
 
-    @classmethod
-    def odds(cls, terms: PoolTerms) -> Odds:
+    def odds(self, terms: PoolTerms) -> Odds:
         return odds_of(terms)
 
-    @classmethod
-    def conditions(cls, terms: PoolTerms) -> str:
+    def conditions(self, terms: PoolTerms) -> str:
         if terms.open:
             return "open test"
-        return f"difficulty {terms.sides[0].difficulty}" + f", need {terms.need}" * (terms.need > 1)
+        difficulty = f"difficulty {terms.sides[0].difficulty}"
+        return f"{difficulty}, need {terms.need}" if terms.need > 1 else difficulty
 
     def ladder(self, terms: PoolTerms) -> Ladder:
         return ladder_of(terms)
 
-    @classmethod
-    def has_verdict(cls, terms: PoolTerms) -> bool:
+    def has_verdict(self, terms: PoolTerms) -> bool:
         return not terms.open
 
-    @classmethod
-    def progress(cls, outcome: Outcome) -> int:
-        return int(outcome.sides[0].get("successes", 0))
+    def progress(self, outcome: Outcome) -> int:
+        return outcome.sides[0].successes or 0
 
-    @classmethod
-    def score(cls, side: Facts) -> int:
-        return int(side.get("successes") or side.get("total", 0))
+    def score(self, side: Side) -> int:
+        return side.successes or side.total or 0
 
-    @classmethod
-    def line(cls, roll: Facts) -> str:
-        notes = roll.get("notes", {})
-        typed, difficulty = notes.get("diff"), roll["sides"][0].get("difficulty")
+    def line(self, roll: ShownRoll) -> str:
+        notes = roll.notes
+        typed, difficulty = notes.get("diff"), roll.sides[0].difficulty
         clauses = f" diff {typed}" if typed and typed != str(difficulty) else ""
         for how in ("helped", "hindered"):
             clauses += f" {how} by {listed(notes[f'{how}_by'])}" if f"{how}_by" in notes else ""
-        return roll_line(roll, cls.detail, clauses)
+        return roll_line(roll, self.detail, clauses)
 
-    @classmethod
-    def detail(cls, side: Facts) -> str:
+    def detail(self, side: Side) -> str:
         parts = []
-        if "target" in side:
-            certain = " (cannot succeed)" if side["target"] > SIDES else " (cannot fail)" if side["target"] < 2 else ""
-            parts.append(f"difficulty {side['difficulty']}, target {side['target']}{certain}")
-        if "dice" in side:
-            parts.append(faces(side["dice"]))
-        if "total" in side:
-            parts.append(f"open result {side['total']}")
-        if "need" in side and side["success"]:
-            parts.append(f"{side['successes']} successes, {side['need']} needed, success")
-        elif "need" in side:
-            verdict = "partial success" if side["successes"] else "failure"
-            parts.append(f"{side['successes']} of {side['need']} successes, {verdict}")
-        elif "successes" in side:
-            parts.append(
-                counted(side["successes"], "success", "successes") + ", failure" * (side.get("success") is False)
-            )
+        if side.target is not UNSET:
+            certain = " (cannot succeed)" if side.target > SIDES else " (cannot fail)" if side.target < 2 else ""
+            parts.append(f"difficulty {side.difficulty}, target {side.target}{certain}")
+        if side.dice is not UNSET:
+            parts.append(faces(side.dice))
+        if side.total is not UNSET:
+            parts.append(f"open result {side.total}")
+        if side.need and side.success:
+            parts.append(f"{side.successes} successes, {side.need} needed, success")
+        elif side.need:
+            verdict = "partial success" if side.successes else "failure"
+            parts.append(f"{side.successes} of {side.need} successes, {verdict}")
+        elif side.successes is not UNSET:
+            parts.append(counted(side.successes, "success", "successes"))
+            if side.success is False:
+                parts.append("failure")
         return ", ".join(parts)
 
     def check_modifier(self, terms: Terms) -> None:
@@ -138,7 +133,7 @@ class Pool(System[PoolTerms]):
     def catalogue(self) -> dict[str, list[str]]:
         return {"Attributes": list(self._attributes), "Skills": sorted(self._skills)}
 
-    def house_rules(self) -> Facts:
+    def house_rules(self) -> dict[str, int | str]:
         return {"extra_tens": self.config.extra_tens, "difficulty": self.config.difficulty}
 
     def with_skill(self, name: str, definition: str) -> "Pool":

@@ -7,11 +7,12 @@ explosions, in rounds, each a new die that may itself be rerolled. Keeping and c
 import operator
 from collections.abc import Callable
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from rollgrammar.syntax import Dice, Faces, Keep, Node, Number, Operator, Product, Sum, Terms
 from rollserver.rules.drawing import DiceSource, ThrownDice
-from rollserver.rules.model import Facts, Outcome
+from rollserver.rules.facts import Repeat, SideFacts
+from rollserver.rules.model import Outcome
 from rollserver.rules.terms import leaves, ranked
 
 COMPARISONS: dict[Operator, Callable[[int, int], bool]] = {
@@ -59,9 +60,13 @@ class _Die:
         self.replaced: list[int] = []
         self.exploded = self.dropped = False
 
-    def spell(self, counting: Faces | None) -> str:
-        text = "".join(f"{value}r" for value in self.replaced) + str(self.value) + "!" * self.exploded
-        return f"({text})" if self.dropped else text + "*" * bool(counting and matches(counting, self.value))
+    def format(self, counting: Faces | None) -> str:
+        text = "".join(f"{value}r" for value in self.replaced) + str(self.value)
+        if self.exploded:
+            text += "!"
+        if self.dropped:
+            return f"({text})"
+        return f"{text}*" if counting and matches(counting, self.value) else text
 
 
 class _Throw:
@@ -82,7 +87,10 @@ class _Throw:
         for term in terms:
             value, text = self._evaluate(term.value)
             total += term.sign * value
-            working += (f" {'-' if term.sign < 0 else '+'} " if working else "-" * (term.sign < 0)) + text
+            if working:
+                working += f" - {text}" if term.sign < 0 else f" + {text}"
+            else:
+                working = f"-{text}" if term.sign < 0 else text
         return total, working
 
     def _evaluate(self, node: Node) -> tuple[int, str]:
@@ -119,7 +127,7 @@ class _Throw:
         values = [die.value for die in pool if not die.dropped]
         self.kept += values
         total = sum(matches(dice.counting, value) for value in values) if dice.counting else sum(values)
-        return total, f"[{', '.join(die.spell(dice.counting) for die in pool)}]"
+        return total, f"[{', '.join(die.format(dice.counting) for die in pool)}]"
 
     def _settled(self, dice: Dice, count: int) -> list[_Die]:
         """That many dice, after their rerolls."""
@@ -153,26 +161,25 @@ def constant(terms: Terms) -> int:
     return _Throw(ThrownDice(()), StraightTerms(terms, 0)).add(terms)[0]
 
 
-def _roll_side(terms: StraightTerms, source: DiceSource) -> Facts:
+def _roll_side(terms: StraightTerms, source: DiceSource) -> SideFacts:
     throw = _Throw(source, terms)
-    results: list[Facts] = []
+    results = []
     for _ in range(terms.repeat):
         total, working = throw.add(terms.expression)
-        results.append({"total": total, "working": working})
-        if terms.test:
-            results[-1]["success"] = matches(terms.test, total)
-    facts: Facts = {"dice": throw.drawn}
-    if len(throw.kept) < len(throw.drawn):
-        facts["kept"] = throw.kept
-    if throw.stopped:
-        facts["stopped"] = True
-    if terms.repeat == 1:
-        return facts | results[0]
-    return facts | {"total": sum(each["total"] for each in results), "repeats": results}
+        results.append(Repeat(total, working, matches(terms.test, total) if terms.test else UNSET))
+    kept = throw.kept if len(throw.kept) < len(throw.drawn) else UNSET
+    stopped = throw.stopped or UNSET
+    if terms.repeat > 1:
+        total = sum(each.total for each in results)
+        return SideFacts(dice=throw.drawn, kept=kept, stopped=stopped, total=total, repeats=results)
+    (only,) = results
+    return SideFacts(
+        dice=throw.drawn, kept=kept, stopped=stopped, total=only.total, working=only.working, success=only.success
+    )
 
 
 def resolve(terms: StraightTerms, source: DiceSource) -> Outcome:
     if terms.entrants == 1:
         return Outcome([_roll_side(terms, source)])
     sides = [_roll_side(terms, source) for _ in range(terms.entrants)]
-    return ranked(sides, [side["total"] for side in sides])
+    return ranked(sides, [side.total or 0 for side in sides])

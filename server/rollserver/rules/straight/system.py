@@ -1,10 +1,13 @@
 """The binding and wording of straight dice."""
 
+from msgspec import UNSET
+
 from rollgrammar.syntax import Dice, Faces, Number
 from rollserver.errors import Refusal
 from rollserver.rules.drawing import DiceSource
-from rollserver.rules.lines import roll_line
-from rollserver.rules.model import Facts, Lookup, Outcome, Part, Plan, Request
+from rollserver.rules.facts import Repeat, ShownRoll, Side
+from rollserver.rules.lines import roll_line, verdict_of
+from rollserver.rules.model import Lookup, Outcome, Part, Plan, Request
 from rollserver.rules.straight import resolution
 from rollserver.rules.straight.checks import check
 from rollserver.rules.straight.odds import ladder_of, odds_of
@@ -43,7 +46,9 @@ class StraightDice(Rules[StraightTerms]):
         if not count:
             raise Refusal(f"'{format_terms(expression)}' holds no dice. Dice look like 3d6+2.", "syntax")
         test = self._test(request, lookup)
-        label = f"{repeat}x " * (repeat > 1) + format_terms(expression).removeprefix("+")
+        label = format_terms(expression).removeprefix("+")
+        if repeat > 1:
+            label = f"{repeat}x {label}"
         label += f", total {test.operator} {test.value}" if test else ""
         parties = request.entrants or (request.actor,)
         parts = tuple(Part(party.who.name, label, character=party.who.id, bare_trait="dice") for party in parties)
@@ -61,42 +66,36 @@ class StraightDice(Rules[StraightTerms]):
         check(terms, lookup)
         return Faces(request.comparison.operator, constant(terms))
 
-    @classmethod
-    def resolve(cls, terms: StraightTerms, dice: DiceSource) -> Outcome:
+    def resolve(self, terms: StraightTerms, dice: DiceSource) -> Outcome:
         return resolution.resolve(terms, dice)
 
-    @classmethod
-    def odds(cls, terms: StraightTerms) -> Odds:
+    def odds(self, terms: StraightTerms) -> Odds:
         return odds_of(terms)
 
     def ladder(self, terms: StraightTerms) -> Ladder:
         return ladder_of(terms)
 
-    @classmethod
-    def has_verdict(cls, terms: StraightTerms) -> bool:
+    def has_verdict(self, terms: StraightTerms) -> bool:
         return terms.test is not None and terms.repeat == 1
 
-    @classmethod
-    def line(cls, roll: Facts) -> str:
-        return roll_line(roll, cls.detail)
+    def line(self, roll: ShownRoll) -> str:
+        return roll_line(roll, self.detail)
 
-    @classmethod
-    def detail(cls, side: Facts) -> str:
-        if "dice" not in side:
+    def detail(self, side: Side) -> str:
+        if side.dice is UNSET:
             return ""
-        too_many = len(side["dice"]) > MOST_DICE_SHOWN
-        if "repeats" in side:
-            text = "; ".join([*(_result(result, too_many) for result in side["repeats"]), f"in all {side['total']}"])
+        too_many = len(side.dice) > MOST_DICE_SHOWN
+        if side.repeats:
+            text = "; ".join([*(_result(result, too_many) for result in side.repeats), f"in all {side.total}"])
         else:
             text = _result(side, too_many)
-        text = f"{faces(side['dice'])} = {text}" if too_many else text
-        return text + " (stopped at the dice limit)" * ("stopped" in side)
+        if too_many:
+            text = f"{faces(side.dice)} = {text}"
+        return f"{text} (stopped at the dice limit)" if side.stopped else text
 
 
-def _result(result: Facts, total_alone: bool) -> str:
-    text = str(result["total"])
-    if not total_alone and result["working"] != f"[{text}]":
-        text = f"{result['working']} = {text}"
-    if "success" in result:
-        text += ", success" if result["success"] else ", failure"
-    return text
+def _result(result: Side | Repeat, total_alone: bool) -> str:
+    text = str(result.total)
+    if not total_alone and result.working != f"[{text}]":
+        text = f"{result.working} = {text}"
+    return text if result.success is UNSET else f"{text}, {verdict_of(result.success)}"

@@ -3,16 +3,21 @@
 Facts are let through by name, so one that a system adds stays secret until it is listed as shown.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from rollserver.ledger.chain import canonical, digest
-from rollserver.ledger.records import Announced, CallRecord, Mark, Proof, Roll, kind_of
-from rollserver.rules.catalog import rules_named
+from rollserver.ledger.records import Announced, CallRecord, Mark, Proof, Roll, Secrecy, kind_of, rules_of
+from rollserver.rules.facts import ALL_FACTS, ShownPart, Side
 from rollserver.rules.model import Facts, Part
+from rollserver.rules.system import Rules
+from rollserver.views.events import rolls as events
+from rollserver.views.events.base import as_data
+from rollserver.views.events.rolls import CallEvent, ProofEvent, RollEvent, ShownRecord
 from rollserver.views.secrecy.audiences import told_directly
 
 
@@ -46,6 +51,16 @@ class ViewKey(msgspec.Struct, frozen=True):
     you: int  # the viewer, if named among the recipients
 
 
+class _SideData(dict[str, Any]):
+    """A side as plain data, which a system can also read as a `Side`."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(msgspec.convert(dict(self), Side), name)
+
+    def __ror__(self, other: Any) -> Any:
+        return _SideData({**other, **self})
+
+
 class Disclosure:
     """What one viewer may know of one record."""
 
@@ -61,29 +76,36 @@ class Disclosure:
     def kind(self) -> str:
         return kind_of(self._record)
 
-    def facts(self) -> Facts:
-        """The fields of the record's event."""
-        return self._facts(self.view_key.sight)
+    def shown(self) -> ShownRecord:
+        """The record's event, with no text yet."""
+        return _shown(self._record, self._marks, self.view_key.sight)
 
-    def line_facts(self) -> Facts:
-        return self._facts(self.view_key.line_sight)
+    def shown_in_line(self) -> ShownRecord:
+        """As much of the event as the viewer's line tells."""
+        return _shown(self._record, self._marks, self.view_key.line_sight)
+
+    def roll(self) -> RollEvent:
+        """`shown`, for a record that is known to be a roll."""
+        shown = self.shown()
+        assert isinstance(shown, RollEvent)
+        return shown
+
+    @property
+    def rules(self) -> Rules[Any]:
+        """The rules that a roll was made under. They word and score the sides that `roll` gives."""
+        assert isinstance(self._record, Roll)
+        return rules_of(self._record)
+
+    def facts(self) -> Facts:
+        """`shown`, as plain data."""
+        facts = {key: value for key, value in as_data(self.shown()).items() if key != "event"}
+        if "sides" in facts:
+            facts["sides"] = list(map(_SideData, facts["sides"]))
+        return facts
 
     def you(self) -> str:
         """The name under which the viewer stands among the recipients."""
         return dict(self._record.audience.named)[self.view_key.you] if self.view_key.you else ""
-
-    def _facts(self, sight: Sight) -> Facts:
-        record = self._record
-        facts = _common_facts(record, self._marks)
-        if record.reason and sight != Sight.WITHOUT_TERMS:
-            facts["reason"] = record.reason
-        if isinstance(record, Roll):
-            _add_roll_facts(facts, record, sight)
-        elif isinstance(record, Proof):
-            _add_proof_facts(facts, record)
-        elif isinstance(record, CallRecord):
-            _add_call_facts(facts, record, sight, self._marks)
-        return facts
 
     def evidence(self) -> Facts:
         """What `+verify` adds to the facts: the command, the sheet values, and what it takes to check the dice."""
@@ -115,7 +137,7 @@ class Disclosure:
         roll = self._record
         if not isinstance(roll, Roll) or "dice" not in _allowed_facts(roll, index, self.view_key.sight):
             return []
-        counts = [len(side.get("dice", ())) for side in roll.outcome.sides]
+        counts = [len(side.dice or ()) for side in roll.outcome.sides]
         return [(sides, face) for sides, faces in roll.draws for face in faces][sum(counts[:index]) :][: counts[index]]
 
     def _sheet_evidence(self, part: Part) -> Facts:
@@ -136,10 +158,12 @@ class Disclosure:
         allowed = [_allowed_facts(roll, index, sight) for index in range(len(roll.outcome.sides))]
         if all("dice" in keys for keys in allowed) or sight == Sight.EVERYTHING:
             evidence |= {"seed": roll.seed, "phrase": roll.phrase, "derivation": roll.derivation, "draws": roll.draws}
-            whole = all(key in keys for side, keys in zip(roll.outcome.sides, allowed, strict=True) for key in side)
+            whole = all(side.known() <= keys for side, keys in zip(roll.outcome.sides, allowed, strict=True))
             reads_others = any(part.role != "acts" and part.reads for part in roll.parts)
             if sight == Sight.EVERYTHING or (whole and not reads_others):
                 evidence |= msgspec.to_builtins({"version": roll.version, "terms": roll.terms, "outcome": roll.outcome})
+                if roll.rules:
+                    evidence["rules"] = roll.rules
         return evidence
 
 
@@ -173,110 +197,120 @@ def hidden_by(record: Announced) -> int:
     return record.by_id if isinstance(record, CallRecord) and record.hidden else 0
 
 
-def _common_facts(record: Announced, marks: Sequence[Mark]) -> Facts:
-    audience = record.audience
-    facts: Facts = {
-        "id": record.id,
-        "system": record.system,
-        "by": record.by,
-        "room": record.room,
-        "time": record.time,
-        "secrecy": audience.secrecy,
-    }
-    if record.via:
-        facts["via"] = record.via
-    if audience.named:
-        facts["to"] = [name for _, name in audience.named]
-    if audience.monitors:
-        facts["monitors"] = audience.monitors
-    for mark in marks:
-        if mark.mark != "unseal":
-            said: Facts = {"by": mark.by, "time": mark.time} | ({"why": mark.why} if mark.why else {})
-            facts["void" if mark.mark == "void" else "revealed"] = said
-    return facts
-
-
-def _allowed_facts(roll: Roll, index: int, sight: Sight) -> Collection[str]:
+def _allowed_facts(roll: Roll, index: int, sight: Sight) -> frozenset[str]:
     if sight == Sight.EVERYTHING:
-        return roll.outcome.sides[index].keys()
-    rules, part = rules_named(roll.system), roll.parts[index]
+        return ALL_FACTS
+    rules, part = rules_of(roll), roll.parts[index]
     if sight == Sight.AS_SHOWN:
         allowed = rules.shown(roll.outcome, index) if part.role == "acts" else rules.opposing_facts
-    else:
-        allowed = rules.hidden_call_facts if sight == Sight.WITHOUT_TERMS and index == 0 else frozenset()
-    # Under a hidden call there is no total for the dice to be set against, so they give nothing away.
-    return allowed.difference(part.withheld) if part.withheld and sight == Sight.AS_SHOWN else allowed
+        return allowed.difference(part.withheld) if part.withheld else allowed
+    # Under a hidden call there is no total for the dice to be set against, so nothing need be withheld.
+    return rules.hidden_call_facts if sight == Sight.WITHOUT_TERMS and index == 0 else frozenset()
 
 
-def _add_roll_facts(facts: Facts, roll: Roll, sight: Sight) -> None:
-    first, outcome = roll.parts[0], roll.outcome
-    if roll.call:
-        facts["call"] = roll.call
-    if roll.hidden_by:
-        facts["hidden"] = True
+def _shown(record: Announced, marks: Sequence[Mark], sight: Sight) -> ShownRecord:
+    audience = record.audience
+    common = _Common(
+        id=record.id,
+        system=record.system,
+        by=record.by,
+        room=record.room,
+        time=record.time,
+        secrecy=audience.secrecy,
+        via=record.via,
+        to=tuple(name for _, name in audience.named) if audience.named else (),
+        monitors=audience.monitors or UNSET,
+        reason="" if sight == Sight.WITHOUT_TERMS else record.reason,
+        void=UNSET,
+        revealed=UNSET,
+    )
+    for mark in marks:
+        if mark.mark == "void":
+            common["void"] = events.Mark(by=mark.by, time=mark.time, why=mark.why)
+        elif mark.mark == "reveal":
+            common["revealed"] = events.Mark(by=mark.by, time=mark.time, why=mark.why)
+    if isinstance(record, Roll):
+        return _shown_roll(record, sight, common)
+    if isinstance(record, Proof):
+        return _shown_proof(record, common)
+    assert isinstance(record, CallRecord)
+    return _shown_call(record, sight >= Sight.AS_SHOWN or any(mark.mark == "unseal" for mark in marks), common)
+
+
+class _Common(TypedDict):
+    """The fields of `RecordEvent`."""
+
+    id: str
+    system: str
+    by: str
+    room: str
+    time: int
+    secrecy: Secrecy
+    via: str
+    to: tuple[str, ...]
+    monitors: Literal["named", "copied"] | UnsetType
+    reason: str
+    void: events.Mark | UnsetType
+    revealed: events.Mark | UnsetType
+
+
+def _shown_roll(roll: Roll, sight: Sight, common: _Common) -> RollEvent:
+    outcome, call, hidden = roll.outcome, roll.call or UNSET, bool(roll.hidden_by)
     if sight == Sight.THAT_IT_HAPPENED:
-        facts["sides"] = [{"who": roll.by}]
-        return
+        return RollEvent(**common, call=call, hidden=hidden, sides=[Side(roll.by)])
     if sight == Sight.WITHOUT_TERMS:
-        side: Facts = {"who": first.who, "trait": first.bare_trait or first.trait}
-        facts["sides"] = [_let_through(outcome.sides[0], _allowed_facts(roll, 0, sight), side)]
-        return
-    facts["sides"] = sides = []
-    for index, side in enumerate(outcome.sides):
-        sides.append(_let_through(side, _allowed_facts(roll, index, sight), _part_facts(roll.parts[index], sight)))
-    if len(roll.parts) > 1:
-        _add_opposition_facts(facts, roll, sight)
-    if roll.switches:
-        facts["switches"] = list(roll.switches)
-    if roll.notes:
-        facts["notes"] = roll.notes
-    if roll.task:
-        facts["task"] = roll.task
+        first = roll.parts[0]
+        side = _shown_side(roll, 0, sight, ShownPart(first.who, first.bare_trait or first.trait))
+        return RollEvent(**common, call=call, hidden=hidden, sides=[side])
+    parts, count = [_shown_part(part, sight) for part in roll.parts], len(outcome.sides)
+    winner = None if outcome.winner is None else parts[outcome.winner].who
+    return RollEvent(
+        **common,
+        call=call,
+        hidden=hidden,
+        sides=[_shown_side(roll, index, sight, parts[index]) for index in range(count)],
+        against=tuple(parts[count:]),
+        winner=winner if count > 1 else UNSET,
+        ranking=tuple(tuple(parts[index].who for index in place) for place in outcome.ranking),
+        all_fail=outcome.all_fail,
+        switches=roll.switches,
+        notes=roll.notes,
+        task=roll.task,
+    )
 
 
-def _add_opposition_facts(facts: Facts, roll: Roll, sight: Sight) -> None:
-    outcome, names = roll.outcome, [part.who for part in roll.parts]
-    if passive := roll.parts[len(outcome.sides) :]:
-        facts["against"] = [_part_facts(part, sight) for part in passive]
-    if len(outcome.sides) > 1:
-        facts["winner"] = None if outcome.winner is None else names[outcome.winner]
-    if outcome.ranking:
-        facts["ranking"] = [[names[index] for index in place] for place in outcome.ranking]
-    if outcome.all_fail:
-        facts["all_fail"] = True
+def _shown_side(roll: Roll, index: int, sight: Sight, part: ShownPart) -> Side:
+    facts = roll.outcome.sides[index]
+    allowed = {name: getattr(facts, name) for name in _allowed_facts(roll, index, sight)}
+    return Side(part.who, part.trait, part.modifiers, part.standing, part.changed, **allowed)
 
 
-def _let_through(side: Facts, keys: Collection[str], shown: Facts) -> Facts:
-    for key in side:
-        if key in keys:
-            shown[key] = side[key]
-    return shown
+def _shown_part(part: Part, sight: Sight) -> ShownPart:
+    in_full = part.role == "acts" or sight == Sight.EVERYTHING
+    standing = tuple(f"{each.name} {each.modifier}" if in_full else each.name for each in part.standing)
+    return ShownPart(part.who, part.trait, part.modifiers, standing, part.changed)
 
 
-def _part_facts(part: Part, sight: Sight) -> Facts:
-    facts: Facts = {"who": part.who, "trait": part.trait}
-    if part.modifiers:
-        facts["modifiers"] = part.modifiers
-    if part.changed:
-        facts["changed"] = list(part.changed)
-    if part.standing:
-        in_full = part.role == "acts" or sight == Sight.EVERYTHING
-        facts["standing"] = [f"{each.name} {each.modifier}" if in_full else each.name for each in part.standing]
-    return facts
+def _shown_proof(proof: Proof, common: _Common) -> ProofEvent:
+    own, *rivals = proof.parts
+    return ProofEvent(
+        **common,
+        who=own.who,
+        trait=own.trait,
+        changed=own.changed,
+        relation=proof.claim.relation,
+        value=proof.claim.value,
+        against=tuple(_shown_part(part, Sight.AS_SHOWN) for part in rivals),
+    )
 
 
-def _add_proof_facts(facts: Facts, proof: Proof) -> None:
-    own, *rivals = (_part_facts(part, Sight.AS_SHOWN) for part in proof.parts)
-    facts |= own | {"relation": proof.claim.relation}
-    if proof.claim.value:
-        facts["value"] = proof.claim.value
-    if rivals:
-        facts["against"] = rivals
-
-
-def _add_call_facts(facts: dict[str, Any], call: CallRecord, sight: Sight, marks: Sequence[Mark]) -> None:
-    facts |= {"asked": list(call.asked), "trait": call.trait}
-    if call.hidden:
-        facts |= {"hidden": True, "seal": call.seal}
-    if sight >= Sight.AS_SHOWN or any(mark.mark == "unseal" for mark in marks):
-        facts |= {"terms": call.terms} | ({"salt": call.salt} if call.hidden else {})
+def _shown_call(call: CallRecord, with_terms: bool, common: _Common) -> CallEvent:
+    return CallEvent(
+        **common,
+        asked=call.asked,
+        trait=call.trait,
+        hidden=call.hidden,
+        seal=call.seal if call.hidden else "",
+        terms=call.terms if with_terms else "",
+        salt=call.salt if with_terms and call.hidden else "",
+    )

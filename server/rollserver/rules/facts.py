@@ -1,0 +1,97 @@
+"""What a side's dice came to, and what one viewer was shown of it.
+
+The names of these fields are stored in the ledger and published in events. A system sets the facts that it has. One
+that is unset is absent from both, so adding a fact changes no old record.
+"""
+
+from collections.abc import Sequence
+from typing import Literal, Protocol
+
+from msgspec import UNSET, Struct, UnsetType
+
+#: Typed clauses that a roll's line repeats, under names of the system's choice.
+Notes = dict[str, str | list[str]]
+Answer = Literal["yes", "yes, but", "no, but", "no"]
+
+
+class Repeat(Struct, frozen=True, omit_defaults=True):
+    """One result of `6x 4d6`."""
+
+    total: int
+    working: str = ""
+    success: bool | UnsetType = UNSET
+
+
+class SideFacts(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What one side's dice came to."""
+
+    dice: list[int] | UnsetType = UNSET
+    kept: list[int] | UnsetType = UNSET
+    total: int | UnsetType = UNSET
+    target: int | UnsetType = UNSET
+    difficulty: int | UnsetType = UNSET
+    margin: int | UnsetType = UNSET
+    digit: int | UnsetType = UNSET
+    successes: int | UnsetType = UNSET
+    need: int | UnsetType = UNSET
+    degrees: int | UnsetType = UNSET
+    success: bool | UnsetType = UNSET
+    critical: bool | UnsetType = UNSET
+    outcome: Answer | UnsetType = UNSET
+    pool: str | UnsetType = UNSET
+    working: str | UnsetType = UNSET
+    repeats: list[Repeat] | UnsetType = UNSET
+    stopped: bool | UnsetType = UNSET
+    result: str | UnsetType = UNSET  # the verdict, by the name that a system file gives it
+
+    def known(self) -> frozenset[str]:
+        """The names of the facts that are set."""
+        return frozenset(name for name in ALL_FACTS if getattr(self, name) is not UNSET)
+
+
+ALL_FACTS = frozenset(SideFacts.__struct_fields__)
+
+
+class ShownPart(Struct, frozen=True, omit_defaults=True):
+    """A character whose sheet was read. `changed` names traits that their player has just changed."""
+
+    who: str
+    trait: str = ""
+    modifiers: str = ""
+    standing: tuple[str, ...] = ()
+    changed: tuple[str, ...] = ()
+
+
+class Side(SideFacts, frozen=True):
+    """A character who rolled, with the facts that you may see. `dice` is in the order drawn. `stopped` marks
+    explosions or rerolls cut off at the dice limit."""
+
+    who: str
+    trait: str = ""
+    modifiers: str = ""
+    standing: tuple[str, ...] = ()
+    changed: tuple[str, ...] = ()
+
+
+class ShownRoll(Protocol):
+    """The part of a roll's event that a system puts into words."""
+
+    @property
+    def sides(self) -> Sequence[Side]: ...
+    @property
+    def against(self) -> Sequence[ShownPart]: ...
+    @property
+    def winner(self) -> str | UnsetType | None: ...  # unset for a lone side, and None where nobody won
+    @property
+    def ranking(self) -> Sequence[Sequence[str]]: ...
+    @property
+    def all_fail(self) -> bool: ...
+    @property
+    def notes(self) -> Notes: ...
+
+
+def has_won(roll: ShownRoll, side: Side) -> bool | None:
+    """Whether a side beat the others, or succeeded alone. None where the viewer was shown no verdict."""
+    if roll.winner is not UNSET:
+        return roll.winner == side.who
+    return None if side.success is UNSET else side.success

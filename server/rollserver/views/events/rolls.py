@@ -1,0 +1,107 @@
+"""Rolls, proofs and calls, as one viewer may see them, and the evidence for them."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, UnsetType, field
+
+from rollserver.ledger.records import Draw, Secrecy
+from rollserver.rules.facts import Notes, ShownPart, Side
+from rollserver.views.events.base import Event, Shape
+from rollserver.world.proving import Relation
+
+Receipt = Annotated[str, Meta(pattern="^[A-Z][A-Z0-9]{5}$")]
+
+
+class Mark(Shape, frozen=True, kw_only=True):
+    """Who voided or revealed a record."""
+
+    by: str
+    time: int
+    why: str = ""
+
+
+class RecordEvent(Event, frozen=True, kw_only=True):
+    """What every record of the ledger shows. `via` is the token that made it."""
+
+    id: Receipt
+    system: str
+    by: str
+    room: str = ""
+    time: int
+    secrecy: Secrecy
+    via: str = ""
+    to: tuple[str, ...] = ()
+    monitors: Literal["named", "copied"] | UnsetType = UNSET
+    reason: str = ""
+    void: Mark | UnsetType = UNSET
+    revealed: Mark | UnsetType = UNSET
+
+
+class RollEvent(RecordEvent, frozen=True, kw_only=True, tag="roll"):
+    """Any roll. Its `text` is the `>> ` line, and the roller is the first side. `winner` is there with two or more
+    sides. `against` holds sheets that were read without a roll."""
+
+    sides: list[Side]
+    winner: str | UnsetType | None = UNSET
+    ranking: tuple[tuple[str, ...], ...] = ()
+    all_fail: bool = False
+    against: tuple[ShownPart, ...] = ()
+    switches: tuple[str, ...] = ()
+    notes: Notes = field(default_factory=dict)
+    call: Receipt | UnsetType = UNSET
+    hidden: bool = False
+    task: str = ""
+
+
+class ProofEvent(RecordEvent, frozen=True, kw_only=True, tag="proof"):
+    """`+prove`."""
+
+    who: str
+    trait: str
+    changed: tuple[str, ...] = ()
+    relation: Relation
+    value: str = ""
+    against: tuple[ShownPart, ...] = ()
+
+
+class CallEvent(RecordEvent, frozen=True, kw_only=True, tag="call"):
+    """`+call`. A hidden call has a `seal` in place of its `terms`."""
+
+    style = "notice"
+    asked: tuple[str, ...]
+    trait: str
+    terms: str = ""
+    hidden: bool = False
+    seal: str = ""
+    salt: str = ""
+
+
+ShownRecord = RollEvent | ProofEvent | CallEvent
+
+
+class SheetRead(Shape, frozen=True, kw_only=True):
+    """A sheet that a roll or proof read, with the values if you may see them."""
+
+    who: str
+    approved: bool
+    values: dict[str, int] | UnsetType = UNSET
+
+
+class ReceiptEvent(Event, frozen=True, kw_only=True, tag="receipt"):
+    """`+verify`, after the record's own event. [ledger.md](ledger.md) explains the evidence."""
+
+    id: Receipt
+    kind: Literal["roll", "proof", "call"]
+    digest: str
+    command: str | UnsetType = UNSET
+    sheets: list[SheetRead] | UnsetType = UNSET
+    commitment: str | UnsetType = UNSET
+    next_commitment: str | UnsetType = UNSET
+    seed: str | UnsetType = UNSET
+    phrase: str | UnsetType = UNSET
+    derivation: int | UnsetType = UNSET
+    draws: list[Draw] | UnsetType = UNSET
+    version: int | UnsetType = UNSET
+    rules: str = ""
+    terms: dict[str, Any] | UnsetType = UNSET
+    outcome: dict[str, Any] | UnsetType = UNSET
