@@ -1,0 +1,96 @@
+"""What a pool of dice is, and the tallies through which it is read."""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from rollgrammar.syntax import Faces, Keep, Operator
+
+COMPARISONS: dict[Operator, Callable[[int, int], bool]] = {
+    "=": operator.eq,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+def matches(faces: Faces | None, value: int) -> bool:
+    return faces is not None and COMPARISONS[faces.operator](value, faces.value)
+
+
+def kept_count(keep: Keep | None, rolled: int) -> int:
+    if keep is None:
+        return rolled
+    return min(keep.count, rolled) if keep.how in ("kh", "kl") else max(rolled - keep.count, 0)
+
+
+def keeps_highest(keep: Keep | None) -> bool:
+    return keep is None or keep.how in ("kh", "dl")
+
+
+class Pool(Struct, frozen=True, omit_defaults=True):
+    """Like dice, and what is done to them. The fields are in the order in which they apply."""
+
+    count: int  # 0 or more
+    sides: int = 0
+    lowest: int = 1  # the sides are numbered from here
+    faces: tuple[int, ...] = ()  # in place of `sides`; a face may be listed twice
+    reroll: Faces | None = None  # until the face is gone
+    reroll_once: bool = False
+    reroll_added: bool = True  # whether the dice that explosions add are rerolled too
+    explode: Faces | None = None  # adds a die, which may explode in its turn
+    explode_once: bool = False
+    compound: bool = False  # an explosion adds to the same die
+    least: int | None = None  # a die that shows less counts as this
+    most: int | None = None
+    keep: Keep | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every die counts as it first falls."""
+        return not (self.reroll or self.explode or self.keep) and self.least is None and self.most is None
+
+    def held(self, value: int) -> int:
+        """What a die counts as, between `least` and `most`."""
+        if self.least is not None:
+            value = max(value, self.least)
+        return value if self.most is None else min(value, self.most)
+
+
+class Tally(Struct, frozen=True, omit_defaults=True):
+    """One number that is read from the kept dice of a pool. With no dice to read, it is 0.
+
+    `Tally("count")` is the number of dice, and `Tally("highest", few=3)` is the sum of the best three.
+    """
+
+    kind: Literal["sum", "count", "points", "highest", "lowest"]
+    faces: Faces | None = None  # reads only the dice that show these
+    few: int = 1
+    first: bool = False  # reads the first throw as it fell, before any reroll, explosion or keeping
+    points: tuple[tuple[Faces, int], ...] = ()  # a die scores the points of each entry that it matches
+
+    @property
+    def is_ranked(self) -> bool:
+        """Whether it picks dice by their order. Every other tally is a sum of what each die is worth."""
+        return self.kind in ("highest", "lowest")
+
+    def reads(self, value: int) -> bool:
+        return self.faces is None or matches(self.faces, value)
+
+    def worth(self, value: int) -> int:
+        return self.of((value,))
+
+    def of(self, values: Sequence[int]) -> int:
+        if self.faces:
+            compare, mark = COMPARISONS[self.faces.operator], self.faces.value
+            values = [value for value in values if compare(value, mark)]
+        if self.kind == "sum":
+            return sum(values)
+        if self.kind == "count":
+            return len(values)
+        if self.kind == "points":
+            return sum(points for value in values for faces, points in self.points if matches(faces, value))
+        return sum(sorted(values, reverse=self.kind == "highest")[: max(self.few, 0)])

@@ -1,0 +1,129 @@
+"""The exact odds of the tallies of pools, under the limit on work."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import log2
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollserver.errors import Refusal
+from rollserver.rules.dice.faces import can_explode, endless, settled
+from rollserver.rules.dice.following import Follower, Work
+from rollserver.rules.dice.pools import Pool, Tally, kept_count
+from rollserver.rules.dice.stopping import chance_of_stopping
+from rollserver.rules.dice.totals import explodes_on_top_face, of_like_dice, of_top_face_explosions, simplified
+from rollserver.rules.odds import Recipe, Weights, constant
+from rollserver.rules.odds.recipes import check_size, product_cost
+from rollserver.rules.odds.weights import weight_of
+
+REMAINDER = 1e-9
+#: The odds are those of dice that the limit never stops, so they are refused where it has more than this chance to.
+NEGLIGIBLE = 1e-12
+
+
+class Joint(Struct, frozen=True):
+    """The ways in which each row of tallies comes up. They fall short of `out_of` where explosions were cut off."""
+
+    ways: dict[tuple[int, ...], int]
+    out_of: int
+
+    @property
+    def covered(self) -> Fraction:
+        return Fraction(sum(self.ways.values()), self.out_of)
+
+
+class Reckoning:
+    """One side's odds. `pools` are all that it rolls, and `spare` is as for `Roller`.
+
+    The sides of one question say how many `sides` there are, so that all their explosions leave out less than
+    `REMAINDER` together. They pass on the first one's `work`, so that they share one limit.
+    """
+
+    def __init__(self, pools: Iterable[Pool], spare: int, sides: int = 1, work: Work | None = None) -> None:
+        pools = list(pools)
+        self.work = work or Work()
+        self._spare = max(spare, 0)
+        self.check_unstopped(pools, sides)
+        # Half is held back for the rounding of the estimate.
+        self._remainder = REMAINDER / 2 / sides / max(sum(pool.explode is not None for pool in pools), 1)
+
+    def check_unstopped(self, pools: Sequence[Pool], sides: int) -> None:
+        """Refuses pools that could well run out of spare dice."""
+        if any(map(endless, pools)) or sides * chance_of_stopping(pools, self._spare) > NEGLIGIBLE:
+            most_dice = self._spare + sum(pool.count for pool in pools)
+            raise Refusal(
+                f"Rerolls or explosions could stop at the limit of {most_dice:,} dice (limits.dice), "
+                "which would change the odds. Try fewer dice, or reroll fewer faces.",
+                "limit",
+            )
+
+    def joint(self, asked: Iterable[tuple[Pool, Sequence[Tally]]], row_cost: float = 0) -> Joint:
+        """Each row holds the tallies of all the pools, in the order asked.
+
+        `row_cost` is what the caller will spend on each row, in nanoseconds.
+        """
+        joint = Joint({(): 1}, 1)
+        for pool, tallies in asked:
+            if not tallies:
+                continue
+            part = self._of_pool(pool, tallies)
+            rows = len(joint.ways) * len(part.ways)
+            bits, part_bits = joint.out_of.bit_length(), part.out_of.bit_length()
+            check_size(rows, bits + part_bits)
+            self.work.spend(rows * product_cost(bits, part_bits), rows * row_cost)
+            ways = {row + more: each * also for row, each in joint.ways.items() for more, also in part.ways.items()}
+            joint = Joint(ways, joint.out_of * part.out_of)
+        self.work.spend(len(joint.ways) * row_cost)
+        return joint
+
+    def recipe(self, pool: Pool, tally: Tally) -> Recipe:
+        """One tally, to be combined with others. Where no closed form serves, its work is done at once."""
+        pool, tally = simplified(pool, tally)
+        if pool.count <= 0:
+            return constant(0)
+        if not tally.is_ranked:
+            if not can_explode(pool):
+                return of_like_dice(settled(pool), pool, tally)
+            if explodes_on_top_face(pool):
+                return of_top_face_explosions(pool, tally, self._spare, self._remainder)
+            if pool.compound:
+                return self._of_compound_dice(pool, tally)
+        joint = self._followed(pool, [tally])
+        return known(Weights({row[0]: ways for row, ways in joint.ways.items()}, joint.out_of))
+
+    def weights(self, recipe: Recipe) -> Weights:
+        self.work.spend(recipe.cost)
+        return recipe.make()
+
+    def _of_pool(self, pool: Pool, tallies: Sequence[Tally]) -> Joint:
+        if len(tallies) > 1:
+            return self._followed(pool, tallies)
+        weights = self.weights(self.recipe(pool, tallies[0]))
+        return Joint({(value,): ways for value, ways in weights.ways.items()}, weights.out_of)
+
+    def _followed(self, pool: Pool, tallies: Sequence[Tally]) -> Joint:
+        if pool.count <= 0:
+            return Joint({(0,) * len(tallies): 1}, 1)
+        follower = Follower(pool, tallies, self.work, self._spare, self._remainder)
+        weights = follower.weights()
+        self.work.spend(len(weights.ways) * len(tallies) * (500 + follower.states.join_cost))
+        ways: defaultdict[tuple[int, ...], int] = defaultdict(int)
+        for state, each in weights.ways.items():
+            ways[follower.states.tallies(state)] += each
+        return Joint(dict(ways), weights.out_of)
+
+    def _of_compound_dice(self, pool: Pool, tally: Tally) -> Recipe:
+        die, out_of = Follower(pool, [tally], self.work, self._spare, self._remainder).compound_die()
+        recipe = of_like_dice(die, pool, tally)
+        if not kept_count(pool.keep, pool.count) or out_of == weight_of(die):
+            return recipe
+        steps = (*recipe.steps, lambda weights: Weights(weights.ways, out_of**pool.count))
+        return replace(recipe, steps=steps)
+
+
+def known(weights: Weights) -> Recipe:
+    """Weights that are already worked out, as a recipe."""
+    ways = weights.ways
+    return Recipe(min(ways), max(ways), len(ways), log2(weights.out_of), 0, (lambda _: weights,))

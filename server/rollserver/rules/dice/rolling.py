@@ -1,0 +1,134 @@
+"""Rolls pools, and keeps each die's fate.
+
+All of a pool's dice are drawn first; then the rerolls, in rounds; then the explosions, in rounds, each a new throw that
+may itself be rerolled. The least and most that a die counts come next, and keeping last.
+"""
+
+from typing import Literal
+
+from rollserver.rules.dice.pools import Pool, Tally, keeps_highest, kept_count, matches
+from rollserver.rules.drawing import DiceSource
+
+
+class RolledDie:
+    """One die of a pool, and what became of it."""
+
+    __slots__ = ("added", "dropped", "earlier", "exploded", "face", "value")
+
+    def __init__(self, face: int, added: bool = False) -> None:
+        self.face = face  # of its last throw
+        self.value = face  # what it counts as
+        #: Its throws before the last: those that were replaced, and those that exploded into this same die.
+        self.earlier: list[tuple[int, Literal["rerolled", "exploded"]]] = []
+        self.added = added  # by another die's explosion
+        self.exploded = False  # into another die
+        self.dropped = False
+
+    @property
+    def shown(self) -> int:
+        """Its value before the pool's least and most."""
+        return self.face + sum(face for face, fate in self.earlier if fate == "exploded")
+
+    def spell(self, mark: str = "") -> str:
+        """As a line shows it: `1r4`, `6!`, `6!+3`, `1->2`, or `(2)` if dropped. `mark` follows a kept die."""
+        text = ""
+        for face, fate in self.earlier:
+            text += f"{face}r" if fate == "rerolled" else f"{face}!+"
+        text += f"{self.face}!" if self.exploded else str(self.face)
+        if self.value != (self.shown if self.earlier else self.face):
+            text += f"->{self.value}"
+        return f"({text})" if self.dropped else text + mark
+
+
+class Rolled:
+    """A pool that has been rolled."""
+
+    __slots__ = ("_dice", "first", "kept")
+
+    def __init__(self, first: list[int], dice: list[RolledDie] | None = None) -> None:
+        self.first = first  # the first throw, as it fell
+        self.kept = first if dice is None else [die.value for die in dice if not die.dropped]
+        self._dice = dice
+
+    @property
+    def dice(self) -> list[RolledDie]:
+        """Every die, in the order drawn."""
+        return [RolledDie(face) for face in self.first] if self._dice is None else self._dice
+
+    def tally(self, tally: Tally) -> int:
+        return tally.of(self.first if tally.first else self.kept)
+
+
+class Roller:
+    """Rolls the pools of one side, which share `spare` dice for their rerolls and explosions. It never refuses."""
+
+    __slots__ = ("_source", "_spare", "drawn", "stopped")
+
+    def __init__(self, source: DiceSource, spare: int) -> None:
+        self._source = source
+        self._spare = max(spare, 0)
+        self.drawn: list[int] = []  # every face, in the order drawn
+        self.stopped = False  # whether the spare dice ran out
+
+    def roll(self, pool: Pool) -> Rolled:
+        first = self._draw(pool, pool.count)
+        if pool.is_plain:
+            return Rolled(first)
+        dice = [RolledDie(face) for face in first]
+        self._reroll(pool, dice)
+        if pool.explode:
+            self._explode(pool, dice)
+        if pool.compound or pool.least is not None or pool.most is not None:
+            for die in dice:
+                die.value = pool.held(die.shown)
+        if pool.keep:
+            best_first = sorted(dice, key=lambda die: die.value, reverse=keeps_highest(pool.keep))
+            for die in best_first[kept_count(pool.keep, len(dice)) :]:
+                die.dropped = True
+        return Rolled(first, dice)
+
+    def _reroll(self, pool: Pool, dice: list[RolledDie]) -> None:
+        while pool.reroll and (dice := self._afford([die for die in dice if matches(pool.reroll, die.face)])):
+            self._throw_again(pool, dice, "rerolled")
+            if pool.reroll_once:
+                break
+
+    def _explode(self, pool: Pool, dice: list[RolledDie]) -> None:
+        latest = dice
+        while bursting := self._afford([die for die in latest if matches(pool.explode, die.face)]):
+            if pool.compound:
+                latest = bursting
+                self._throw_again(pool, latest, "exploded")
+            else:
+                for die in bursting:
+                    die.exploded = True
+                latest = [RolledDie(face, added=True) for face in self._draw(pool, len(bursting))]
+                dice += latest
+            if pool.reroll_added:
+                self._reroll(pool, latest)
+            if pool.explode_once:
+                break
+
+    def _throw_again(self, pool: Pool, dice: list[RolledDie], fate: Literal["rerolled", "exploded"]) -> None:
+        for die, face in zip(dice, self._draw(pool, len(dice)), strict=True):
+            die.earlier.append((die.face, fate))
+            die.face = die.value = face
+
+    def _afford(self, wanted: list[RolledDie]) -> list[RolledDie]:
+        if len(wanted) > self._spare:
+            self.stopped = True
+            wanted = wanted[: self._spare]
+        self._spare -= len(wanted)
+        return wanted
+
+    def _draw(self, pool: Pool, count: int) -> list[int]:
+        if count <= 0:
+            return []
+        if pool.faces:
+            faces = [pool.faces[side - 1] for side in self._source.draw(count, len(pool.faces))]
+        else:
+            faces = self._source.draw(count, pool.sides)
+            if pool.lowest != 1:
+                faces = [face + pool.lowest - 1 for face in faces]
+        self.drawn += faces
+        return faces
