@@ -132,7 +132,7 @@ class LineProtocol(Protocol):
 
     def send(self, message: Message) -> None:
         data = as_line(message, self.session.format)
-        if self._codec.wants_gmcp(gmcp_package(message.event.event_name)):
+        if self._codec.speaks_gmcp and self._codec.wants_gmcp(gmcp_package(message.event.event_name)):
             data += as_gmcp(message)
         self._buffer.write(data)
 

@@ -1,7 +1,5 @@
 """An event as bytes for a telnet client. Each form is made once, however many connections get it."""
 
-from functools import cache
-
 from rollserver.net.telnet import encode_text, gmcp_frame
 from rollserver.sessions.session import Format
 from rollserver.views.colour import coloured
@@ -23,7 +21,6 @@ def as_line(message: Message, form: Format) -> bytes:
     return data
 
 
-@cache
 def gmcp_package(kind: str) -> str:
     return f"{GMCP_MODULE}.{kind.title().replace('_', '')}"
 

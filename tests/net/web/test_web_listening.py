@@ -35,7 +35,7 @@ class BusyReactor(MemoryReactor):
 )
 def test_the_ports_asked_for(new_table, settings, is_chosen, ports):
     reactor = MemoryReactor()
-    *others, last = Listeners(reactor, new_table(*settings).game_server, is_chosen).lines
+    *others, last = Listeners(reactor, new_table(*settings).server, is_chosen).lines
     assert [port for port, *_ in reactor.tcpServers] == ports
     assert others == [f"In a browser: http://127.0.0.1:{port}" for port in ports[1:]]
     assert "telnet://" in last
@@ -51,7 +51,7 @@ def test_a_busy_default_port_gives_way_with_a_warning(table, caplog):
 @pytest.mark.parametrize(("settings", "is_chosen"), [([], True), (["server.web_port=5000"], False)])
 def test_a_busy_chosen_port_stops_the_start(new_table, settings, is_chosen):
     with pytest.raises(PortInUse, match="--web-port"):
-        Listeners(BusyReactor(), new_table(*settings).game_server, is_chosen)
+        Listeners(BusyReactor(), new_table(*settings).server, is_chosen)
 
 
 def test_a_server_starts_without_twisted_web():

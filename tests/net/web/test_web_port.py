@@ -8,8 +8,9 @@ from wsproto.events import BytesMessage, CloseConnection, Ping
 
 from harness import PASSWORD
 from rollconfig import SettingsError
+from rollserver.net.web.channel import HEAD_BYTES
 from rollserver.net.web.frames import Frames
-from rollserver.net.web.port import HEAD_BYTES, REQUEST_SECONDS, SPARE_REQUESTS, WebPort
+from rollserver.net.web.port import REQUEST_SECONDS, SPARE_REQUESTS, WebPort
 from rollserver.sessions.guards import address_group
 from web_client import HOST, UPGRADE, Caller
 
@@ -71,6 +72,8 @@ def test_a_file_that_the_browser_holds_is_not_sent_again(new_site):
         ("POST", "/", {"Transfer-Encoding": "chunked"}, 413),
         ("POST", "/", {"Content-Type": "multipart/form-data", "Content-Length": 0}, 405),
         ("GET", "/", {"Cookie": "x" * HEAD_BYTES}, 431),
+        ("GET", "/", {f"X-{number}": "x" * 1000 for number in range(17)}, 431),
+        ("POST", "/", {"Content-Length": 5, "Expect": "100-continue"}, 413),
         ("GET", "/socket", {}, 400),
         ("POST", "/socket", UPGRADE, 400),
         ("GET", "/socket", UPGRADE | {"Sec-WebSocket-Version": "8"}, 400),
@@ -110,12 +113,12 @@ def test_one_address_holds_only_so_many_unfinished_requests(new_site):
 def test_requests_wait_for_the_page_to_load_and_may_leave_meanwhile(new_site):
     table, call = new_site()
     table.worker_seconds = 1
-    room_visits, leaves = call(), call()
-    for each in (room_visits, leaves):
+    stays, leaves = call(), call()
+    for each in (stays, leaves):
         each.feed(b"GET / HTTP/1.1\r\nHost: x\r\n\r\n")
     leaves.drop()
     table.wait(1)
-    assert room_visits.read_response().status == 200
+    assert stays.read_response().status == 200
     assert not leaves.transport.value()
 
 

@@ -99,8 +99,12 @@ class TelnetCodec:
         """Traffic that the client will not show, if there is such a thing."""
         return wire.command(wire.NOP) if self._options.negotiated else b""
 
+    @property
+    def speaks_gmcp(self) -> bool:
+        return self._options.is_on((WILL, GMCP))
+
     def wants_gmcp(self, package: str) -> bool:
-        return self._options.is_on((WILL, GMCP)) and self._gmcp.supports(package)
+        return self.speaks_gmcp and self._gmcp.supports(package)
 
     def _handle(self, token: Token) -> Event | None:
         if isinstance(token, Text):

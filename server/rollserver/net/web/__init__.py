@@ -1,1 +1,1 @@
-"""The browser page and its WebSocket, which is one more way to the door that telnet uses."""
+"""The browser page and its WebSocket, which is one more way into the game server that telnet uses."""

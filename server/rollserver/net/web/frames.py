@@ -1,6 +1,6 @@
 """Cuts a WebSocket's bytes into frames, to refuse a long message from its headers alone.
 
-`twisted.web.websocket` gathers a message of any size, and cannot be paused between two of them.
+wsproto tells of a message only as its bytes arrive, and not of the length that it declares.
 """
 
 _FINAL, _CONTROL, _MASKED = 0x80, 0x08, 0x80

@@ -1,10 +1,9 @@
-"""The page's port. A connection makes one request with no body, and is then closed or becomes a WebSocket.
+"""The page's port: how many requests an address may hold open, and for how long.
 
-`twisted.web` is loaded by the first request, so a game that is played over telnet alone never pays for it.
+`twisted.web` speaks the HTTP. The first request loads it, so a game that is played over telnet alone never pays for it.
 """
 
 from collections import Counter
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from twisted.internet.interfaces import IAddress, IDelayedCall
@@ -15,119 +14,69 @@ from rollserver.engine.bugs import log_bug
 from rollserver.engine.server import GameServer
 from rollserver.net.tcp import set_options
 from rollserver.net.web.origins import Origins
-from rollserver.net.write_buffer import WriteBuffer
 from rollserver.sessions.guards import address_group
 
 if TYPE_CHECKING:
     from rollserver.net.web.site import Site
-    from rollserver.net.web.sockets import SocketLink
 
-HEAD_BYTES = 16384
 REQUEST_SECONDS = 20
 #: Beyond limits.connections_per_address, since a browser fetches the page's files several at a time.
 SPARE_REQUESTS = 16
-_END_OF_HEAD = b"\r\n\r\n"
 
 
-class Visit(Protocol):
-    """One connection. It is the transport that `twisted.web` sees, so all that is written there is capped."""
+class WebConnection(Protocol):
+    """One connection. It is counted and timed until its request is answered or has become a WebSocket."""
 
     transport: Any
-    _buffer: WriteBuffer
     _deadline: IDelayedCall
 
     def __init__(self, port: "WebPort") -> None:
-        self.port = port
-        self.link: SocketLink | None = None
-        self.disconnecting = False
-        self._received = b""
-        self._address = ""
+        self._port = port
+        self._channel: Protocol | None = None
+        self._early_data = b""
+        self._address = ""  # empty once the request is over
 
     def connectionMade(self) -> None:
-        game, waiting = self.port.server.game, self.port.requests_from
+        game, requests = self._port.server.game, self._port.requests_from
         set_options(self.transport, game.settings.server.keep_alive_seconds)
-        self.port.count += 1
-        self._buffer = WriteBuffer(self.transport, game.clock, game.limits.output_bytes)
-        self._deadline = game.clock.callLater(REQUEST_SECONDS, self._abort)
+        self._port.count += 1
+        self._deadline = game.clock.callLater(REQUEST_SECONDS, self.transport.abortConnection)
         self._address = address_group(self.transport.getPeer().host)
-        waiting[self._address] += 1
-        if game.limits.throttle and waiting[self._address] > game.limits.connections_per_address + SPARE_REQUESTS:
-            self._abort()
+        requests[self._address] += 1
+        if game.limits.throttle and requests[self._address] > game.limits.connections_per_address + SPARE_REQUESTS:
+            self.transport.abortConnection()
+            return
+        self.transport.pauseProducing()
+        self._port.when_loaded(self)
+
+    def serve(self, site: "Site") -> None:
+        if not self._address:  # the client left while the site was loading
+            return
+        self._channel = site.channel(on_upgrade=self._end_request)
+        self._channel.makeConnection(self.transport)
+        self.transport.resumeProducing()
+        self._channel.dataReceived(self._early_data)
 
     def dataReceived(self, data: bytes) -> None:
-        if self.disconnecting:
-            return
-        if self.link:
-            self.link.receive(data)
-            return
-        had_head = _END_OF_HEAD in self._received
-        self._received += data
-        if _END_OF_HEAD not in self._received[:HEAD_BYTES]:
-            if len(self._received) >= HEAD_BYTES:
-                self.refuse("431 Request Header Fields Too Large")
-        elif not had_head:
-            self.transport.pauseProducing()
-            self.port.when_loaded(self)
-
-    def answer(self, site: "Site") -> None:
-        if self.disconnecting:
-            return
-        head, _, rest = self._received.partition(_END_OF_HEAD)
-        self._received = b""
-        self.transport.resumeProducing()
-        site.answer(self, head + _END_OF_HEAD)
-        if self.link:
-            self._end_request()
-            self.link.receive(rest)
+        if self._channel:
+            self._channel.dataReceived(data)
         else:
-            self.refuse("413 Content Too Large")  # unless it was answered, it waits for a body
-
-    def refuse(self, status: str) -> None:
-        self.write(_response(status))
-        self.loseConnection()
+            self._early_data += data
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self.disconnecting = True
-        self.port.count -= 1
-        self._buffer.lost()
+        self._port.count -= 1
         self._end_request()
-        if self.link:
-            self.link.connectionLost(reason)
+        if self._channel:
+            self._channel.connectionLost(reason)
 
     def _end_request(self) -> None:
         if self._deadline.active():
             self._deadline.cancel()
         if self._address:
-            self.port.requests_from[self._address] -= 1
-            if not self.port.requests_from[self._address]:
-                del self.port.requests_from[self._address]
+            self._port.requests_from[self._address] -= 1
+            if not self._port.requests_from[self._address]:
+                del self._port.requests_from[self._address]
             self._address = ""
-
-    def _abort(self) -> None:
-        self.disconnecting = True
-        self.transport.abortConnection()
-
-    def write(self, data: bytes) -> None:
-        if not self.disconnecting:
-            self._buffer.write(data)
-
-    @property
-    def is_behind(self) -> bool:
-        return self._buffer.is_behind
-
-    def writeSequence(self, data: list[bytes]) -> None:
-        self.write(b"".join(data))
-
-    def loseConnection(self) -> None:
-        if not self.disconnecting:
-            self.disconnecting = True
-            self._buffer.close()
-
-    def getPeer(self) -> Any:
-        return self.transport.getPeer()
-
-    def getHost(self) -> Any:
-        return self.transport.getHost()
 
 
 class WebPort(ServerFactory):
@@ -135,44 +84,40 @@ class WebPort(ServerFactory):
 
     def __init__(self, server: GameServer) -> None:
         self.server = server
-        self.origins = Origins(server.game.settings.server)
         self.requests_from: Counter[str] = Counter()
         self.count = 0
+        self._origins = Origins(server.game.settings.server)
         self._site: Site | None = None
-        self._early: list[Visit] = []
+        self._waiting: list[WebConnection] = []
 
-    def buildProtocol(self, addr: IAddress | None) -> Visit:
-        return Visit(self)
+    def buildProtocol(self, addr: IAddress | None) -> WebConnection:
+        return WebConnection(self)
 
     def refusal(self, message: str) -> bytes:
-        return _response("503 Service Unavailable", f"{message}\n".encode())
+        """The answer of a full game, which must not have to load anything to give it."""
+        body = f"{message}\n".encode()
+        headers = f"Content-Type: text/plain; charset=utf-8\r\nContent-Length: {len(body)}\r\nConnection: close"
+        return f"HTTP/1.1 503 Service Unavailable\r\n{headers}\r\n\r\n".encode() + body
 
-    def when_loaded(self, visit: Visit) -> None:
+    def when_loaded(self, connection: WebConnection) -> None:
         if self._site:
-            visit.answer(self._site)
+            connection.serve(self._site)
             return
-        self._early.append(visit)
-        if len(self._early) == 1:
-            self.server.game.workers("read", partial(_load_site, self.server)).addBoth(self._answer_early)
+        self._waiting.append(connection)
+        if len(self._waiting) == 1:
+            self.server.game.workers("read", self._load_site).addCallbacks(self._serve_waiting, self._drop_waiting)
 
-    def _answer_early(self, site: "Site | Failure") -> None:
-        early, self._early = self._early, []
-        if isinstance(site, Failure):
-            log_bug("loading the page", site.value or Exception())
-            for visit in early:
-                visit.refuse("500 Internal Server Error")
-        else:
-            self._site = site
-            for visit in early:
-                visit.answer(site)
+    def _load_site(self) -> "Site":
+        from rollserver.net.web.site import Site
 
+        return Site(self.server, self._origins)
 
-def _response(status: str, body: bytes = b"") -> bytes:
-    headers = f"Content-Type: text/plain; charset=utf-8\r\nContent-Length: {len(body)}\r\nConnection: close"
-    return f"HTTP/1.1 {status}\r\n{headers}\r\n\r\n".encode() + body
+    def _serve_waiting(self, site: "Site") -> None:
+        self._site = site
+        while self._waiting:
+            self._waiting.pop(0).serve(site)
 
-
-def _load_site(server: GameServer) -> "Site":
-    from rollserver.net.web.site import Site
-
-    return Site(server.game.settings)
+    def _drop_waiting(self, failure: Failure) -> None:
+        log_bug("loading the page", failure.value or Exception())
+        while self._waiting:
+            self._waiting.pop().transport.abortConnection()

@@ -1,0 +1,111 @@
+"""Twisted's HTTP channel, held to one small request with no body. It is then closed, or carries a WebSocket."""
+
+from collections.abc import Callable
+from io import BytesIO
+from typing import Any
+
+from twisted.internet.protocol import connectionDone
+from twisted.python.failure import Failure
+from twisted.web import http
+
+from rollserver.net.web.sockets import SocketLink
+
+HEAD_BYTES = 16384
+_HEAD_TOO_LARGE = b"431 Request Header Fields Too Large"
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    "Referrer-Policy": "no-referrer",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+    "Connection": "close",
+}
+
+
+class Request(http.Request):
+    channel: "Channel"
+    write: Any  # Twisted gives these three no types
+    finish: Any
+    setHeader: Any
+    is_abandoned = False
+
+    def gotLength(self, length: int | None) -> None:
+        self.content = BytesIO()  # or a temporary file is opened for a body that is never read
+        self.requestHeaders.removeHeader(b"Expect")  # or Twisted invites the body
+        if length != 0:
+            self.channel.refuse(b"413 Content Too Large")
+
+    def process(self) -> None:
+        self.channel.answer(self)
+
+    def connectionLost(self, reason: Failure) -> None:
+        self.is_abandoned = True
+        super().connectionLost(reason)
+
+    def header(self, name: str) -> str | None:
+        values = self.requestHeaders.getRawHeaders(name.encode())
+        return None if values is None else b", ".join(values).decode("latin-1")
+
+    def reply(self, status: int, body: bytes, kind: str = "text/plain") -> None:
+        if self.is_abandoned:
+            return
+        self.setResponseCode(status)
+        for name, value in _HEADERS.items():
+            self.setHeader(name, value)
+        self.setHeader("Content-Type", f"{kind}; charset=utf-8")
+        self.setHeader("Content-Length", str(len(body)))
+        self.write(body)
+        self.finish()
+
+
+class Channel(http.HTTPChannel):
+    transport: Any
+    requestFactory = Request
+    MAX_LENGTH = totalHeadersSize = HEAD_BYTES
+
+    def __init__(self, answer: Callable[[Request], None], on_upgrade: Callable[[], None]) -> None:
+        super().__init__()
+        self.answer = answer
+        self._on_upgrade = on_upgrade
+        self._head_bytes = 0
+        self._link: SocketLink | None = None
+
+    def checkPersistence(self, request: http.Request, version: bytes) -> bool:
+        return False
+
+    def lineReceived(self, line: bytes) -> None:
+        self._head_bytes += len(line) + len(self.delimiter)
+        if self._head_bytes > HEAD_BYTES:
+            self.refuse(_HEAD_TOO_LARGE)
+        elif not self.transport.disconnecting:
+            super().lineReceived(line)
+
+    def lineLengthExceeded(self, line: bytes) -> None:
+        self.refuse(_HEAD_TOO_LARGE)
+
+    def refuse(self, status: bytes) -> None:
+        if not self.transport.disconnecting:
+            self.transport.write(b"HTTP/1.1 %s\r\nContent-Length: 0\r\nConnection: close\r\n\r\n" % status)
+            self.loseConnection()
+
+    def upgrade(self, link: SocketLink) -> None:
+        """Gives the connection to a WebSocket for good."""
+        self._link = link
+        self._on_upgrade()
+        self.transport.unregisterProducer()
+        link.start(self.transport)
+
+    def rawDataReceived(self, data: bytes) -> None:
+        """Gets whatever follows the request's head."""
+        if self._link:
+            self._link.receive(data)
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        super().connectionLost(reason)
+        if self._link:
+            self._link.lost()
