@@ -4,7 +4,8 @@ from typing import Any
 
 import h11
 from twisted.internet.interfaces import IDelayedCall
-from wsproto import Connection, ConnectionType, WSConnection, events
+from wsproto import ConnectionType, WSConnection, events
+from wsproto.connection import Connection
 from wsproto.frame_protocol import CloseReason
 from wsproto.utilities import RemoteProtocolError
 
