@@ -32,7 +32,7 @@ class WebConnection(Protocol):
 
     def __init__(self, port: "WebPort") -> None:
         self._port = port
-        self._channel: Protocol | None = None
+        self._channel: Any = None
         self._early_data = b""
         self._address = ""  # empty once the request is over
 
