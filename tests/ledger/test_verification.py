@@ -323,6 +323,9 @@ def test_memory_does_not_grow_with_the_ledger(new_table):
     def peak_after(lines):
         for _ in range(lines):
             ann.do("pose " + "[[3d6]]" * 50)
+        return min(peak(), peak())  # the interpreter may resize a table of its own during one of them
+
+    def peak():
         tracemalloc.start()
         try:
             report = verification.verify(map(bytes.decode, ledger_lines(table.game.store.archive.ledger())))

@@ -6,7 +6,6 @@ docs/secrecy.md, never from the code that is under test.
 
 from typing import NamedTuple
 
-from rollserver.commands import server  # noqa: F401 (importing it registers every command)
 from rollserver.commands.table import COMMANDS
 from rollserver.engine.command import RULES, SYSTEM
 from rollserver.rules.catalog import SYSTEMS
