@@ -1,11 +1,12 @@
 """The values that the grammar yields. They say what was typed, never what it means in a rule system.
 
-The ledger stores dice expressions in this shape, so the tags and field names of `Number`, `Dice`, `Sum` and `Product`
-are a stored format.
+The ledger stores dice expressions in this shape, so the tags and field names of every `Node` are a stored format. A
+field may be added only with a default that means what its absence meant.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -51,7 +52,7 @@ class Measure(Value, frozen=True, tag="measure"):
 
 
 class Faces(Struct, frozen=True):
-    """The faces that a reroll or a count applies to."""
+    """The faces that a reroll, an explosion or a count applies to."""
 
     operator: Operator
     value: int
@@ -72,10 +73,18 @@ class Dice(Value, frozen=True, tag="dice"):
     explode: bool = False
     keep: Keep | None = None
     counting: Faces | None = None
+    # These three say how dice explode, and are set only along with `explode`.
+    explode_on: Faces | None = None  # None is the top face
+    explode_once: bool = False  # an added die does not explode
+    compound: bool = False  # an added die goes into the die that exploded, before any keeping
+    least: int | None = None  # a lower die counts as this
+    most: int | None = None  # a higher die counts as this
+    failing: Faces | None = None  # each takes one from the count; set only along with `counting`
 
     @property
     def is_plain(self) -> bool:
-        return not (self.fate or self.reroll or self.explode or self.keep or self.counting)
+        is_clamped = self.least is not None or self.most is not None
+        return not (self.fate or self.reroll or self.explode or self.keep or self.counting or is_clamped)
 
 
 class Term(Struct, frozen=True, omit_defaults=True):
@@ -103,7 +112,68 @@ class Product(Value, frozen=True, tag="product"):
     rest: tuple[Factor, ...]
 
 
-Node = Phrase | Number | Measure | Dice | Sum | Product
+class ComputedDice(Value, frozen=True, tag="computed"):
+    """`(Dexterity+Brawl)d10cs>=8` or `3d(2*6)`. The terms in brackets replace the count or the sides of `dice`."""
+
+    dice: Dice
+    count: Terms = ()
+    sides: Terms = ()
+
+
+class Best(Value, frozen=True, tag="best"):
+    """The highest or lowest of two or more totals: `max(1d8!,1d6!)` or `{4d6,3d8}kh1`."""
+
+    how: Literal["max", "min"]
+    choices: tuple[Terms, ...]
+
+
+class Labelled(Value, frozen=True, tag="labelled"):
+    """`2d6[fire]`. The label is the player's own text, and changes no number."""
+
+    value: Node
+    label: str
+
+
+class Step(Value, frozen=True, tag="step"):
+    """The `2 harder` of `at 2 harder`. Which sign that is depends on the rule system."""
+
+    amount: Node
+    how: Literal["harder", "easier"]
+
+
+class Rated(Value, frozen=True, tag="rated"):
+    """A named difficulty with its number, as rule books print it: `Heroic (21)`."""
+
+    words: Words
+    value: int
+
+
+Node = Phrase | Number | Measure | Dice | Sum | Product | ComputedDice | Best | Labelled | Step | Rated
+
+
+def parts_of(node: Node) -> tuple[Node, ...]:
+    """The nodes directly inside one, in the order typed."""
+    match node:
+        case Sum(terms=terms):
+            return tuple([term.value for term in terms])
+        case Product(first=first, rest=rest):
+            return (first, *[factor.value for factor in rest])
+        case ComputedDice(dice=dice, count=count, sides=sides):
+            return (*[term.value for term in count + sides], dice)
+        case Best(choices=choices):
+            return tuple([term.value for terms in choices for term in terms])
+        case Labelled(value=inner) | Step(amount=inner):
+            return (inner,)
+    return ()
+
+
+def walk(terms: Terms) -> Iterator[Node]:
+    """Every node of the terms, each before those inside it."""
+    waiting = [term.value for term in reversed(terms)]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting += reversed(parts_of(node))
 
 
 class Comparison(Struct, frozen=True):
@@ -123,6 +193,13 @@ class Citation(Struct, frozen=True):
     receipt: str
 
 
+class Option(Struct, frozen=True):
+    """One of those in `with advantage, hunger 2`."""
+
+    name: str  # in lower case; it may be several words
+    value: int | None = None
+
+
 class RollSentence(Struct, frozen=True):
     subject: Terms
     owner: Words = ()  # only where dice or a number follow, as in `Bandit's 2d6`; otherwise part of the subject
@@ -134,6 +211,7 @@ class RollSentence(Struct, frozen=True):
     need: int | None = None
     citations: tuple[Citation, ...] = ()
     recipients: tuple[Words, ...] = ()  # one entry for each run of words between commas and `and`s
+    options: tuple[Option, ...] = ()  # where the subject holds dice, advantage is a keep and not among these
 
 
 class ProveSentence(Struct, frozen=True):

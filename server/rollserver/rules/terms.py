@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rollgrammar import parse_roll
-from rollgrammar.syntax import Dice, Faces, Measure, Node, Number, Phrase, Product, Sum, Term, Terms, format_words
+from rollgrammar.formatting import format_dice as format_dice
+from rollgrammar.formatting import format_node as format_node
+from rollgrammar.formatting import format_terms as format_terms
+from rollgrammar.syntax import Node, Number, Phrase, Term, Terms, format_words, parts_of, walk
 from rollserver.errors import Refusal, past_limit
 from rollserver.rules.facts import SideFacts
 from rollserver.rules.model import Lookup, Outcome, Part, Party
@@ -12,63 +15,9 @@ from rollserver.text.vocabulary import Vocabulary
 LARGEST_MODIFIER = 1_000_000
 
 
-def format_terms(terms: Terms, joint: str = "") -> str:
-    """The terms as they would be typed. `joint` goes between them."""
-    text = ""
-    for term in terms:
-        if text:
-            text += joint if term.signed else " "
-        text += ("-" if term.sign < 0 else "+" if term.signed else "") + format_node(term.value)
-    return text
-
-
-def format_node(node: Node) -> str:
-    match node:
-        case Number(value=value):
-            return str(value)
-        case Dice():
-            return format_dice(node)
-        case Phrase(words=words):
-            return format_words(words)
-        case Measure(value=value, unit=unit):
-            return f"{value}{unit}"
-        case Sum(terms=terms):
-            return f"({format_terms(terms)})"
-        case Product(first=first, rest=rest):
-            return format_node(first) + "".join(factor.operator + format_node(factor.value) for factor in rest)
-
-
-def format_dice(dice: Dice) -> str:
-    text = f"{dice.count}d{'F' if dice.fate else dice.sides}"
-    if dice.reroll:
-        text += ("ro" if dice.reroll_once else "r") + _format_faces(dice.reroll).removeprefix("=")
-    if dice.explode:
-        text += "!"
-    if dice.keep:
-        text += f"{dice.keep.how}{dice.keep.count}"
-    if dice.counting:
-        text += "cs" + _format_faces(dice.counting)
-    return text
-
-
-def _format_faces(faces: Faces) -> str:
-    return f"{faces.operator}{faces.value}"
-
-
 def leaves(terms: Terms) -> Iterator[Node]:
-    for term in terms:
-        yield from _leaves(term.value)
-
-
-def _leaves(node: Node) -> Iterator[Node]:
-    if isinstance(node, Sum):
-        yield from leaves(node.terms)
-    elif isinstance(node, Product):
-        yield from _leaves(node.first)
-        for factor in node.rest:
-            yield from _leaves(factor.value)
-    else:
-        yield node
+    """The dice, numbers and phrases of the terms, however deep."""
+    return (node for node in walk(terms) if not parts_of(node))
 
 
 def words_of(term: Term) -> str | None:

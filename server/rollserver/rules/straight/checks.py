@@ -58,6 +58,9 @@ def _dice_span(dice: Dice, most_dice: int) -> Span:
 
 
 def _check_dice(dice: Dice, lookup: Lookup) -> None:
+    is_clamped = dice.least is not None or dice.most is not None
+    if dice.explode_on or dice.explode_once or dice.compound or dice.failing or is_clamped:
+        raise Refusal(f"{format_dice(dice)} cannot be rolled here.", "syntax")
     if dice.count < 1 or dice.sides < 1:
         raise Refusal(f"{format_dice(dice)} rolls nothing. Dice need a count and sides of 1 or more, as in 1d6.")
     if dice.sides > lookup.most_sides:

@@ -1,0 +1,100 @@
+"""Syntax values back to text, in the one spelling that lines show. What this writes, the grammar reads."""
+
+from rollgrammar.syntax import (
+    Best,
+    ComputedDice,
+    Dice,
+    Faces,
+    Labelled,
+    Measure,
+    Node,
+    Number,
+    Option,
+    Phrase,
+    Product,
+    Rated,
+    Step,
+    Sum,
+    Terms,
+    format_words,
+)
+
+
+def format_terms(terms: Terms, joint: str = "") -> str:
+    """`joint` goes between the terms."""
+    text = ""
+    for term in terms:
+        if text:
+            text += joint if term.signed else " "
+        if term.sign < 0:
+            text += "-"
+        elif term.signed:
+            text += "+"
+        text += format_node(term.value)
+    return text
+
+
+def format_node(node: Node) -> str:
+    match node:
+        case Number(value=value):
+            return str(value)
+        case Dice():
+            return format_dice(node)
+        case Phrase(words=words):
+            return format_words(words)
+        case Measure(value=value, unit=unit):
+            return f"{value}{unit}"
+        case Sum(terms=terms):
+            return f"({format_terms(terms)})"
+        case Product(first=first, rest=rest):
+            return format_node(first) + "".join(factor.operator + format_node(factor.value) for factor in rest)
+        case ComputedDice(dice=dice, count=count, sides=sides):
+            typed_count = f"({format_terms(count)})" if count else dice.count
+            typed_sides = f"({format_terms(sides)})" if sides else _format_sides(dice)
+            return f"{typed_count}d{typed_sides}{_format_dice_options(dice)}"
+        case Best(how=how, choices=choices):
+            return f"{how}({','.join(map(format_terms, choices))})"
+        case Labelled(value=inner, label=label):
+            return f"{format_node(inner)}[{label}]"
+        case Step(amount=amount, how=how):
+            return f"{format_node(amount)} {how}"
+        case Rated(words=words, value=value):
+            return f"{format_words(words)} ({value})"
+
+
+def format_dice(dice: Dice) -> str:
+    return f"{dice.count}d{_format_sides(dice)}{_format_dice_options(dice)}"
+
+
+def format_options(options: tuple[Option, ...]) -> str:
+    """`advantage, hunger 2`"""
+    return ", ".join(each.name if each.value is None else f"{each.name} {each.value}" for each in options)
+
+
+def _format_sides(dice: Dice) -> str:
+    return "F" if dice.fate else str(dice.sides)
+
+
+def _format_dice_options(dice: Dice) -> str:
+    text = ""
+    if dice.reroll:
+        text += ("ro" if dice.reroll_once else "r") + _format_faces(dice.reroll).removeprefix("=")
+    if dice.explode_on or dice.explode_once:
+        text += ("xo" if dice.explode_once else "x") + _format_faces(dice.explode_on)
+    elif dice.explode:
+        text += "!!" if dice.compound else "!"
+    if dice.least is not None:
+        text += f"min{dice.least}"
+    if dice.most is not None:
+        text += f"max{dice.most}"
+    if dice.keep:
+        text += f"{dice.keep.how}{dice.keep.count}"
+    if dice.counting:
+        text += "cs" + _format_faces(dice.counting)
+    if dice.failing:
+        text += "df" + _format_faces(dice.failing)
+    return text
+
+
+def _format_faces(faces: Faces | None) -> str:
+    return f"{faces.operator}{faces.value}" if faces else ""
