@@ -112,7 +112,7 @@ def every_receipt_shows_its_seed(monkeypatch):
 
 def a_token_hears_every_roll(monkeypatch):
     def send(real, work, sessions, event):
-        bots = [each for each in work.game.registry.sessions if each.token and event.is_live_roll]
+        bots = [each for each in work.game.registry.sessions if each.token and getattr(event, "is_live_roll", False)]
         real(work, {*sessions, *bots}, event)
 
     _wrap(monkeypatch, announcing.Transaction, "send", send)
