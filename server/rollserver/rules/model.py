@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from rollgrammar.syntax import Citation, Comparison, Terms, Words
 from rollserver.rules.facts import Notes, Side, SideFacts
+from rollserver.rules.tracks import Track, track_named
 
 T = TypeVar("T")
 Facts = dict[str, Any]
@@ -27,6 +28,11 @@ class Who(Struct, frozen=True):
     standing: tuple[Standing, ...] = ()
     id: int = 0
     readable: bool = True  # whether the asker may read this sheet; if not, no refusal may depend on it
+    tracks: tuple[Track, ...] = ()  # as they stand; they are as secret as `values`
+
+    def track(self, name: str) -> Track | None:
+        """The track with this whole name or alias, in any case."""
+        return track_named(self.tracks, name)
 
 
 class Party(Struct, frozen=True):

@@ -23,6 +23,7 @@ from rollserver.rules.drawing import DiceSource
 from rollserver.rules.facts import ShownRoll, Side
 from rollserver.rules.model import Level, Lookup, Outcome, Plan, Request, Who
 from rollserver.rules.terms import format_terms
+from rollserver.rules.tracks import Track
 from rollserver.text.vocabulary import Vocabulary
 
 T = TypeVar("T")
@@ -159,6 +160,10 @@ class System(Rules[T]):
     def columns(self) -> Columns:
         """How a spreadsheet of this system's sheets reads."""
         return Columns()
+
+    def starting_tracks(self, values: Mapping[str, int]) -> tuple[Track, ...]:
+        """The tracks that every character has, as they start on a sheet with these values. It never refuses."""
+        return ()
 
     def house_rules(self) -> dict[str, int | str]:
         return {}

@@ -20,6 +20,7 @@ from rollserver.text.vocabulary import fold, unknown
 from rollserver.text.wording import listed
 from rollserver.world.entities import Character
 from rollserver.world.finding import Finder
+from rollserver.world.tracks import sheet_tracks
 from rollserver.world.world import World
 
 Earlier = Callable[[str, bool], tuple[str, Side]]
@@ -72,9 +73,8 @@ class RollBinder:
 
     def who(self, character: Character) -> Who:
         sheet = self._world.sheet(character.id, self.system.id)
-        return Who(
-            character.name, sheet.values, sheet.standing, character.id, self._world.controls(self._asker, character)
-        )
+        readable, tracks = self._world.controls(self._asker, character), sheet_tracks(sheet, self.system)
+        return Who(character.name, sheet.values, sheet.standing, character.id, readable, tracks)
 
     def character(self, words: Words) -> tuple[Who, Words]:
         found, rest = self.finder.require_leading(words)

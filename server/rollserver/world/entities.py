@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rollserver.rules.model import Standing
+from rollserver.rules.tracks import Track
 
 Role = Literal["npc", "player", "monitor", "owner"]
 Registration = Literal["open", "invite", "closed"]
@@ -83,6 +84,8 @@ class Sheet(Entity, frozen=True):
     approved: bool = False
     standing: tuple[Standing, ...] = ()
     changed: dict[str, int] = {}  # when the player last changed each trait themselves
+    tracks: tuple[Track, ...] = ()  # read them with `sheet_tracks`, which adds the system's
+    fixed_tracks: frozenset[str] = frozenset()  # the system's tracks whose most was set by hand, by folded name
 
 
 class Gift(Entity, frozen=True):
@@ -107,6 +110,7 @@ class Room(Entity, frozen=True):
     locked: bool = False
     guests: frozenset[int] = frozenset()
     sample: bool = False
+    clocks: tuple[Track, ...] = ()
 
 
 class Skill(Entity, frozen=True):
@@ -196,6 +200,7 @@ class Scene(Entity, frozen=True):
     order: tuple[Initiative, ...] = ()
     acting: int = 0  # the character whose turn it is
     round: int = 1
+    clocks: tuple[Track, ...] = ()
 
     def overlaps(self, room: int, first: int, last: int) -> bool:
         return room == self.room and last >= self.first_seq and (self.last_seq is None or first <= self.last_seq)

@@ -1,0 +1,38 @@
+"""A track is a number that goes up and down in play, such as health or money. Rolls can read one, but not roll it."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollserver.text.vocabulary import Vocabulary
+
+LARGEST_VALUE = 999_999_999
+
+
+class Track(Struct, frozen=True, omit_defaults=True):
+    """A track's value is from 0 to its `most`."""
+
+    name: str
+    value: int
+    most: int | None = None
+    harm: bool = False  # it is marked upwards, as stress is, and not spent downwards
+    shown: bool = False  # everyone may see it
+    aliases: tuple[str, ...] = ()  # other names that a system gives it, such as HP
+
+    def at(self, value: int) -> "Track":
+        """This track at a value, or at the bound that the value passes."""
+        most = LARGEST_VALUE if self.most is None else self.most
+        return replace(self, value=max(0, min(value, most)))
+
+    def level(self) -> str:
+        return str(self.value) if self.most is None else f"{self.value}/{self.most}"
+
+
+def track_named(tracks: tuple[Track, ...], name: str) -> Track | None:
+    """By its whole name, or by an alias."""
+    found = track_names(tracks).exact(name)
+    return next((each for each in tracks if each.name == found), None)
+
+
+def track_names(tracks: tuple[Track, ...], what: str = "track", see: str = "") -> Vocabulary:
+    aliases = {alias: each.name for each in tracks for alias in each.aliases}
+    return Vocabulary(what, (each.name for each in tracks), aliases, see)

@@ -1,0 +1,101 @@
+"""Where tracks are kept: a character's on their sheet, and clocks on a scene or a room.
+
+A sheet stores a starting track only once it is changed. Until then the track follows the sheet's traits, and its most
+goes on following them unless someone gives it another.
+"""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollserver.errors import Refusal
+from rollserver.rules.system import System
+from rollserver.rules.tracks import Track, track_named
+from rollserver.text.vocabulary import fold
+from rollserver.world.entities import Character, Sheet
+from rollserver.world.world import World
+
+MOST_TRACKS = 20
+#: A track's value and its most, as in `8/12`.
+LEVEL = r"(?P<value>[0-9]{1,9})(?: ?/ ?(?P<most>[0-9]{1,9}))?"
+
+
+class Holder(Struct, frozen=True):
+    """Whose tracks they are: a character's in one system, or with no system a scene's or a room's."""
+
+    id: int
+    system: str = ""
+
+
+def read_level(name: str, level: re.Match[str]) -> Track:
+    """The track that a match of `LEVEL` describes."""
+    track = Track(name, int(level["value"]), int(level["most"]) if level["most"] else None)
+    if track.at(track.value) != track:
+        raise Refusal(f"{name} cannot be {track.level()}. Its value comes first, and then its most.")
+    return track
+
+
+def sheet_tracks(sheet: Sheet, system: System[Any]) -> tuple[Track, ...]:
+    """A character's tracks as they stand, the system's first."""
+    tracks = {fold(each.name): each.at(each.value) for each in system.starting_tracks(sheet.values)}
+    for stored in sheet.tracks:
+        key = fold(stored.name)
+        start = tracks.get(key, stored)
+        track = replace(stored, most=stored.most if key in sheet.fixed_tracks else start.most, aliases=start.aliases)
+        tracks[key] = track.at(track.value)
+    return tuple(tracks.values())
+
+
+def with_track(sheet: Sheet, system: System[Any], name: str, track: Track | None) -> Sheet:
+    """The sheet with one track set or, for None, removed."""
+    key = fold(name)
+    start = track_named(system.starting_tracks(sheet.values), name)
+    fixed = sheet.fixed_tracks - {key}
+    if track and start and track.most != start.most:
+        fixed |= {key}
+    return replace(sheet, tracks=_with(sheet.tracks, name, track), fixed_tracks=fixed)
+
+
+def _with(tracks: tuple[Track, ...], name: str, track: Track | None) -> tuple[Track, ...]:
+    by_key: dict[str, Track | None] = {fold(each.name): each for each in tracks}
+    by_key[fold(name)] = track
+    return tuple(filter(None, by_key.values()))
+
+
+def character_of(world: World, holder: Holder) -> Character | None:
+    return world.characters.get(holder.id)
+
+
+def still_exists(world: World, holder: Holder) -> bool:
+    if holder.system:
+        return holder.id in world.characters and holder.system in world.catalog.systems
+    scene = world.scenes.get(holder.id)
+    return scene.last_seq is None if scene else holder.id in world.rooms
+
+
+def clock_holders(world: World, room: int) -> list[Holder]:
+    """The room's scene, if one is running, and then the room."""
+    scene = world.scene_in(room)
+    return [Holder(scene.id), Holder(room)] if scene else [Holder(room)]
+
+
+def tracks_of(world: World, holder: Holder) -> tuple[Track, ...]:
+    if holder.system:
+        return sheet_tracks(world.sheet(holder.id, holder.system), world.catalog.systems[holder.system])
+    return (world.scenes.get(holder.id) or world.rooms[holder.id]).clocks
+
+
+def put_track(world: World, holder: Holder, name: str, track: Track | None) -> None:
+    """Sets one track or, for None, removes it."""
+    held = tracks_of(world, holder)
+    if track and not track_named(held, name) and len(held) >= MOST_TRACKS:
+        raise Refusal(f"A sheet, a scene or a room has {MOST_TRACKS} tracks at most.", "limit")
+    if holder.system:
+        sheet = world.sheet(holder.id, holder.system)
+        world.sheets.put(with_track(sheet, world.catalog.systems[holder.system], name, track))
+    elif holder.id in world.scenes:
+        world.scenes.update(world.scenes[holder.id], clocks=_with(held, name, track))
+    else:
+        world.rooms.update(world.rooms[holder.id], clocks=_with(held, name, track))
