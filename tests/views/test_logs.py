@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from night_support import shell
+from rollserver.views.events.scenes import Scene
 from rollserver.views.logs import FORMATS, write_log
 
 HOSTILE = [
@@ -192,7 +193,7 @@ def test_markdown_is_escaped(ann, typed, written):
 @example(" 1. a")
 @example("    a")
 def test_a_markdown_reader_gets_each_line_as_a_plain_paragraph(text):
-    scene = {"title": "Tea", "room": "Den", "runner": "Ann", "started": 0}
+    scene = Scene(id="K7QF2M", title="Tea", room="Den", runner="Ann", started=0, logged=True, running=False)
     written = write_log(scene, [{"event": "speech", "how": "pose", "text": text}], "markdown")
     *_, last = MarkdownIt().enable(["table", "strikethrough"]).render(written).splitlines()
     assert last == f"<p>{html.escape(text.strip())}</p>"

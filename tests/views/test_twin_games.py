@@ -6,7 +6,6 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from rollserver.commands import tasks
 from rollserver.commands.table import COMMANDS
 from rollserver.engine import announcing
 from rollserver.engine.command import command
@@ -15,7 +14,7 @@ from rollserver.store.archive import Archive
 from rollserver.store.store import Store
 from rollserver.views.cursors import Cursors
 from rollserver.views.events.frame import Text
-from rollserver.views.secrecy import disclosure
+from rollserver.views.secrecy import disclosure, tasks
 from rollserver.world.world import World
 from secret_steps import FIRST, LOOK_UPS, SECRETS, either, probes
 from twins import PLAYERS, SURFACES, Leak, Probe, compare
@@ -158,7 +157,7 @@ def the_resumed_stream_has_others_pages(monkeypatch):
 
 
 def a_log_is_written_for_a_monitor(monkeypatch):
-    monkeypatch.setattr("rollserver.store.scenes.BYSTANDER", disclosure.AT_THE_SHELL)
+    monkeypatch.setattr("rollserver.views.secrecy.history.BYSTANDER", disclosure.AT_THE_SHELL)
 
 
 def a_cursor_counts_events(monkeypatch):

@@ -101,9 +101,9 @@ def log(
     scene: str | None, data: Path, form: str, ooc: bool, output: Path | None, config: Path | None, overrides: list[str]
 ) -> None:
     """Write the log of a scene, named by its id or title. With no scene, list them."""
+    from rollserver.engine.logs import read_log
     from rollserver.rules.catalog import Catalog
     from rollserver.store.reading import read_game
-    from rollserver.store.scenes import read_log
     from rollserver.views.logs import SPELLINGS, listing_line, write_log
     from rollserver.views.rooms import scene_facts
     from rollserver.world.finding import scene_named

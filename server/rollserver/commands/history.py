@@ -4,11 +4,10 @@ from functools import partial
 from itertools import islice
 
 from rollserver.commands.arguments import PAGE_LENGTH, cut_page, next_page, page_bytes, take_page, whole_number
-from rollserver.commands.searches import read_search
-from rollserver.commands.searches import seen as _seen
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.presence import replayer_for
+from rollserver.engine.searches import read_search, seen
 from rollserver.errors import Refusal
 from rollserver.ledger.chain import canonical
 from rollserver.ledger.export import view_lines
@@ -18,13 +17,14 @@ from rollserver.text.safety import ascii_json
 from rollserver.text.times import format_moment
 from rollserver.text.wording import counted
 from rollserver.views.abridging import within
-from rollserver.views.events.base import Event, as_data, untyped
+from rollserver.views.events.base import Event
+from rollserver.views.events.history import LedgerPage, Recapped, Resumed, RollsListed
 from rollserver.views.luck import MOST_ROLLS, luck_event
 from rollserver.views.messages import Message
 from rollserver.views.receipts import view_entry
 from rollserver.views.replays import take_within
 from rollserver.views.rolls import record_event
-from rollserver.views.secrecy.disclosure import Viewer
+from rollserver.views.secrecy.disclosure import Disclosure, Viewer
 from rollserver.world.stretches import Stretches, before
 
 _LEDGER_PAGE = 100
@@ -33,12 +33,15 @@ _LEDGER_PAGE = 100
 def _page_of_rolls(
     search: Search, viewer: Viewer, page: int, most_bytes: int, archive: Archive
 ) -> tuple[list[Message], bool]:
-    events = (within(record_event(each), most_bytes) for each in _seen(archive, search, viewer))
-    found, has_more = cut_page(events, page, most_bytes, lambda event: len(event.json()), PAGE_LENGTH)
-    replays = [
-        event.as_replay(f"{format_moment(as_data(event.event)['time'])}, in {as_data(event.event)['room']}: ")
-        for event in found
-    ]
+    def listed(disclosure: Disclosure) -> tuple[Message, Disclosure]:
+        return within(record_event(disclosure), most_bytes), disclosure
+
+    rows = map(listed, seen(archive, search, viewer))
+    found, has_more = cut_page(rows, page, most_bytes, lambda row: len(row[0].json()), PAGE_LENGTH)
+    replays = []
+    for message, disclosure in found:
+        record = disclosure.shown()
+        replays.append(message.as_replay(f"{format_moment(record.time)}, in {record.room}: "))
     return replays, has_more
 
 
@@ -66,7 +69,7 @@ async def rolls(context: CommandContext) -> None:
     summary = f"{counted(len(found), 'record')}{whose}{about}, newest first." if found else f"None found{about}."
     if has_more:
         summary += f" {next_page(context, page)}"
-    context.reply(untyped("rolls", summary, "quiet", count=len(found), page=page, more=has_more))
+    context.reply(RollsListed(text=summary, count=len(found), page=page, more=has_more))
 
 
 @command(
@@ -84,7 +87,7 @@ async def luck(context: CommandContext) -> None:
     viewer = context.viewer
 
     def work(archive: Archive) -> Event:
-        return luck_event(name, islice(_seen(archive, search, viewer), MOST_ROLLS))
+        return luck_event(name, islice(seen(archive, search, viewer), MOST_ROLLS))
 
     context.reply(await context.from_archive(work, "compute"))
 
@@ -110,18 +113,15 @@ async def ledger(context: CommandContext) -> None:
     viewer, name, most_bytes = context.viewer, context.me.name, context.game.limits.output_bytes // 8
 
     def work(archive: Archive) -> tuple[list[str], bool]:
-        seen = _seen(archive, search_for(viewer)._replace(oldest_first=True), viewer)
-        entries, has_more = cut_page(map(view_entry, seen), page, most_bytes, _weigh_entry, _LEDGER_PAGE)
+        records = seen(archive, search_for(viewer)._replace(oldest_first=True), viewer)
+        entries, has_more = cut_page(map(view_entry, records), page, most_bytes, _weigh_entry, _LEDGER_PAGE)
         if page > 1 and not entries:
             raise Refusal(f"Your view of the ledger has no page {page}.", "not_found")
         return [_escaped(line) for line in view_lines(name, entries, page)], has_more
 
     lines, has_more = await context.from_archive(work)
-    context.reply(
-        untyped(
-            "ledger", "\n".join(lines + [next_page(context, page)] * has_more), lines=lines, page=page, more=has_more
-        )
-    )
+    text = "\n".join([*lines, next_page(context, page)] if has_more else lines)
+    context.reply(LedgerPage(text=text, lines=lines, page=page, more=has_more))
 
 
 async def _replay(context: CommandContext, searches: list[Search], most: int) -> tuple[list[Message], bool]:
@@ -163,7 +163,7 @@ async def recap(context: CommandContext) -> None:
             visit.missed = before(missed, oldest_shown)
     else:
         text = "That is what you missed." if events else "You missed nothing."
-    context.reply(untyped("recap", f"{text} +recap <n> goes further back.", "quiet", count=len(events), more=has_more))
+    context.reply(Recapped(text=f"{text} +recap <n> goes further back.", count=len(events), more=has_more))
 
 
 @command("+resume <cursor>", "+resume CURSOR", scope="any")
@@ -176,5 +176,7 @@ async def resume(context: CommandContext) -> None:
     for event in events:
         context.reply(event)
     cursor = str(events[-1].event.cursor) if events else cursor
-    text = f"Replayed {len(events)}." + f" For more type: +resume {cursor}" * has_more
-    context.reply(untyped("resumed", text, "quiet", count=len(events), more=has_more, next=cursor))
+    text = f"Replayed {len(events)}."
+    if has_more:
+        text += f" For more type: +resume {cursor}"
+    context.reply(Resumed(text=text, count=len(events), more=has_more, next=cursor))

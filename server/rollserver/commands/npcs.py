@@ -6,12 +6,12 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 
 from rollserver.commands.arguments import cut_page, json_weight, page_bytes, page_text, take_page
-from rollserver.commands.initiative import tell_of_removals
 from rollserver.engine.announcing import unveil
 from rollserver.engine.command import SYSTEM, command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.editing import edit_sheet
 from rollserver.engine.gifts import give_npc, take_back_gift
+from rollserver.engine.initiative import tell_of_removals
 from rollserver.errors import Refusal, past_limit
 from rollserver.sheetfiles.planning import is_stand_in
 from rollserver.text.wording import listed

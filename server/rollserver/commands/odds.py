@@ -3,14 +3,15 @@
 from functools import partial
 
 from rollserver.commands.arguments import cut_page, json_weight, take_page
-from rollserver.commands.rolls import is_contest, prepare_contest
-from rollserver.commands.tasks import find_task, sees_goal
 from rollserver.engine.command import RULES, command
+from rollserver.engine.contests import is_contest, prepare_contest
 from rollserver.engine.context import CommandContext
 from rollserver.engine.rolling import binder_for
+from rollserver.engine.tasks import find_task
 from rollserver.errors import Refusal
 from rollserver.views.chances import finishing_event, ladder_event, odds_event
 from rollserver.views.events.base import Event, as_data, stored_event
+from rollserver.views.secrecy.tasks import sees_goal
 from rollserver.world.binding import Bound
 
 _SWITCHES = (RULES, "secret", "blind")

@@ -4,28 +4,32 @@ import re
 from functools import partial
 from itertools import takewhile
 
+from msgspec import UNSET, UnsetType
+
 from rollserver.commands.arguments import short_note
-from rollserver.commands.calls import reopen_answer
-from rollserver.commands.initiative import take_out_of_orders
-from rollserver.commands.tasks import take_out_of_tallies
 from rollserver.engine import permissions
 from rollserver.engine.announcing import tell_players, tell_room, unveil
-from rollserver.engine.citing import Found, find_receipt
+from rollserver.engine.calls import reopen_answer
+from rollserver.engine.citing import find_receipt
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
+from rollserver.engine.initiative import take_out_of_orders
 from rollserver.engine.rolling import RECENTLY, seeds_of
+from rollserver.engine.tasks import take_out_of_tallies
 from rollserver.engine.throws import MOST_SIDES_ON_THE_REACTOR
 from rollserver.errors import Refusal
 from rollserver.ledger.records import Announced, CallRecord, Mark, MarkKind, Roll, characters_named
 from rollserver.store.archive import Archive, Search
 from rollserver.text.times import format_span
 from rollserver.text.wording import counted
-from rollserver.views.events.base import Event, as_data, untyped
+from rollserver.views.events.base import Event, as_data
+from rollserver.views.events.history import Revealed, SealShown, Voided
 from rollserver.views.messages import Message
 from rollserver.views.receipts import opened_seal, receipt_event
 from rollserver.views.rolls import quoted, record_event
-from rollserver.views.secrecy.audiences import told_directly
-from rollserver.views.secrecy.disclosure import BYSTANDER, Sight, disclose
+from rollserver.views.secrecy.disclosure import BYSTANDER, disclose
+from rollserver.views.secrecy.marks import check_may_reveal, others_told_of_void, rooms_told_of_void, told_of_reveal
+from rollserver.views.secrecy.rooms import check_not_confined
 
 _LONGEST_PHRASE = 200
 _ENDS_A_LINE = re.compile(r"\[(\w{6})\]\.?$")
@@ -58,15 +62,6 @@ async def verify(context: CommandContext) -> None:
         context.reply(event)
 
 
-def _check_may_reveal(context: CommandContext, found: Found) -> None:
-    record, me = found.record, context.me
-    if found.is_shown_to(BYSTANDER):
-        raise Refusal(f"{record.id} is public already.")
-    author = record.hidden_by if isinstance(record, Roll) and record.hidden_by else record.by_id
-    if not me.is_monitor and (author != me.id or found.disclosure.view_key.sight < Sight.AS_SHOWN):
-        raise Refusal("Only a monitor, or a roller who saw the result, can reveal that.", "forbidden")
-
-
 def _private_rolls_around(record: Announced, archive: Archive) -> int:
     since, until = record.time - RECENTLY, record.time + RECENTLY
     search = Search(character=record.by_id, kinds=["roll"], secrecy=["private", "secret", "blind"])
@@ -79,10 +74,10 @@ async def reveal(context: CommandContext) -> None:
     """Shows a private or secret roll to your room, with its age and how many other private rolls its maker made within
     ten minutes of it. For a hidden call it opens the seal and the answers; for one answer, that answer and the seal."""
     found = find_receipt(context, context.required())
-    _check_may_reveal(context, found)
+    check_may_reveal(found.record, found.marks, context.viewer)
     around = await context.from_archive(partial(_private_rolls_around, found.record))
     found = find_receipt(context, context.text)
-    _check_may_reveal(context, found)
+    check_may_reveal(found.record, found.marks, context.viewer)
     record, archive = found.record, context.game.store.archive
     mark = _add_mark(context, record.id, "reveal")
     _announce_revealed(context, found.seq, record, [*found.marks, mark], around)
@@ -102,20 +97,16 @@ def _announce_revealed(context: CommandContext, seq: int, record: Announced, mar
     assert disclosure
     shown, age = record_event(disclosure), context.now - record.time
     lines = [f"{me.name} reveals a {disclosure.kind} made {format_span(age)} ago: {shown.text}"]
-    fields: dict[str, object] = {"id": record.id, "by": me.name, "age": age, "record": as_data(shown.event)}
+    private_rolls: int | UnsetType = UNSET
     if isinstance(record, CallRecord):
         lines.append(opened_seal(as_data(shown.event)))
     elif record.audience.secrecy != "public":
         lines.append(f"{record.by} made {counted(around, 'other private roll')} within ten minutes of it.")
-        fields["private_rolls_around"] = around
-    tell_room(
-        context.transaction,
-        me.id,
-        me.room,
-        untyped("reveal", "\n".join(lines), "notice", **fields),
-        also=[record.by_id],
-    )
-    shown_to = context.world.players_in[me.room] | {record.by_id}
+        private_rolls = around
+    text, data = "\n".join(lines), as_data(shown.event)
+    event = Revealed(text=text, id=record.id, by=me.name, age=age, record=data, private_rolls_around=private_rolls)
+    tell_room(context.transaction, me.id, me.room, event, also=[record.by_id])
+    shown_to = told_of_reveal(context.world, record, me)
     for player in shown_to:
         context.game.store.add_delivery(player, seq, waiting=False)
     unveil(context.transaction, characters_named(record), shown_to)
@@ -132,15 +123,11 @@ def void(context: CommandContext) -> None:
         raise Refusal(f"{record.id} is void already.")
     _add_mark(context, record.id, "void", short_note(why, "A reason"))
     text = f"{me.name} voids {record.id}, made by {record.by}: {quoted(why)}"
-    notice = partial(untyped, "void", text, "notice", id=record.id, by=me.name, why=why)
-    # The room in which a secret roll was made has still not seen it, if it was revealed in another.
-    rooms = {mark.room_id for mark in found.marks if mark.mark == "reveal"}
-    rooms |= {record.room_id} if record.audience.secrecy == "public" else set()
-    elsewhere = told_directly(record) | {me.id, record.by_id}
-    for room in sorted(rooms):
-        tell_room(context.transaction, me.id, room, notice())
-        elsewhere -= context.world.players_in[room]
-    tell_players(context.transaction, me.id, record.room_id, elsewhere, notice())
+    event = Voided(text=text, id=record.id, by=me.name, why=why)
+    for room in rooms_told_of_void(record, found.marks):
+        tell_room(context.transaction, me.id, room, event)
+    others = others_told_of_void(context.world, record, found.marks, me)
+    tell_players(context.transaction, me.id, record.room_id, others, event)
     take_out_of_tallies(context, record.id)
     take_out_of_orders(context, found)
     reopen_answer(context, record)
@@ -154,12 +141,11 @@ def seal(context: CommandContext) -> None:
     queue = seeds_of(context.transaction, context.me)
     if len(context.text) > _LONGEST_PHRASE:
         raise Refusal(f"A phrase has {_LONGEST_PHRASE} characters at most.", "limit")
-    if context.session.rooms is not None:
-        raise Refusal("Seeds serve every room, and this token does not.", "forbidden")
+    check_not_confined(context.viewer, "Seeds serve every room, and this token does not.")
     if context.text:
         permissions.check_not_muted(context)
         queue.phrase = context.text
     commitment = queue.commitments()[0]
     mixed = f"Your phrase: {queue.phrase}" if queue.phrase else "Add a phrase of your own with: +seal <phrase>"
     text = f"Your next roll's seed has the commitment {commitment}\n{mixed}"
-    context.reply(untyped("seal", text, commitment=commitment, phrase=queue.phrase))
+    context.reply(SealShown(text=text, commitment=commitment, phrase=queue.phrase))

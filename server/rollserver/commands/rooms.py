@@ -2,29 +2,24 @@
 
 from functools import lru_cache
 
-from rollserver.commands.arguments import check_capacity, listing, read_title, short_note
+from rollserver.commands.arguments import check_capacity, list_page, read_title, short_note
 from rollserver.engine import permissions
-from rollserver.engine.announcing import check_inbox_capacity, tell_players, tell_room
+from rollserver.engine.announcing import check_inbox_capacity, tell_players
 from rollserver.engine.command import SYSTEM, command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.presence import move
+from rollserver.engine.rooms import remove_room, tell_of_change
 from rollserver.errors import Refusal
-from rollserver.rules.model import Facts
 from rollserver.text.vocabulary import fold
 from rollserver.text.wording import listed
-from rollserver.views.events.base import untyped
-from rollserver.views.rooms import room_event, room_line
+from rollserver.views.events.rooms import CharacterShown, Invited, RoomList, RoomListed
+from rollserver.views.rooms import room_event, room_line, system_event
+from rollserver.views.secrecy.rooms import check_may_hear, check_not_confined, may_enter, rooms_known_to
 from rollserver.world.entities import Room
 from rollserver.world.names import likenesses
 
 # A new room's name is held against every other. Only names that have passed `tidy_title` are kept, so each is short.
 _likenesses = lru_cache(maxsize=2048)(likenesses)
-
-
-def _tell_of_change(context: CommandContext, room: Room, what: str) -> None:
-    fields = {"name": room.name, "system": room.system, "description": room.description, "locked": room.locked}
-    event = untyped("room_changed", f"{context.me.name} {what}", "notice", by=context.me.name, **fields)
-    tell_room(context.transaction, context.me.id, room.id, event)
 
 
 def _check_not_lobby(context: CommandContext) -> None:
@@ -44,23 +39,24 @@ def look(context: CommandContext) -> None:
         return
     character = context.characters.one(context.text.removeprefix("at "))
     what = {"npc": "an NPC", "owner": "the game's owner"}.get(character.role, f"a {character.role}")
-    sheet = f" For the sheet, type: +sheet {character.name}" * context.world.controls(context.me, character)
-    context.reply(untyped("character", f"{character.name} is {what}.{sheet}", name=character.name, role=character.role))
+    text = f"{character.name} is {what}."
+    if context.world.controls(context.me, character):
+        text += f" For the sheet, type: +sheet {character.name}"
+    context.reply(CharacterShown(text=text, name=character.name, role=character.role))
 
 
 @command("+rooms [page <n>]", "+rooms", scope="any", aliases=("+where", "+room/list"))
 def rooms(context: CommandContext) -> None:
     """Lists the rooms."""
-    world, online, viewer = context.world, context.game.registry.online, context.viewer
+    world, online = context.world, context.game.registry.online
 
-    def facts(room: Room) -> Facts:
+    def facts(room: Room) -> RoomListed:
         count = len(online.keys() & world.players_in[room.id])
-        return {"name": room.name, "system": room.system, "locked": room.locked, "online": count}
+        return RoomListed(name=room.name, system=room.system, locked=room.locked, online=count)
 
-    entries = (facts(room) for room in world.rooms if viewer.may_hear(room.id))
     advice = "Go to one with +join <room>, or make one with +room/new <name>."
-    text, fields = listing(context, "rooms", entries, room_line, advice, advice)
-    context.reply(untyped("rooms", text, **fields))
+    found = list_page(context, map(facts, rooms_known_to(world, context.viewer)), room_line, advice, advice)
+    context.reply(RoomList(text=found.text, rooms=found.entries, page=found.page, more=found.more))
 
 
 @command(
@@ -76,8 +72,7 @@ def new_room(context: CommandContext) -> None:
     """Makes a room and takes you there. As its maker you can describe it, lock it and choose its rule system."""
     world, me = context.world, context.me
     name = read_title(context, context.required(), "room")
-    if context.session.rooms is not None:
-        raise Refusal("A token that is confined to some rooms cannot make another.", "forbidden")
+    check_not_confined(context.viewer, "A token that is confined to some rooms cannot make another.")
     wanted = likenesses(name)
     if other := next((room for room in world.rooms if wanted & _likenesses(room.name)), None):
         raise Refusal(f"There is a room {other.name} already. Go there with: +join {other.name}")
@@ -93,11 +88,10 @@ def join(context: CommandContext) -> None:
     if not context.text:
         raise context.misused("+rooms lists them.")
     room, me = context.world.room_named(context.text), context.me
-    if not context.viewer.may_hear(room.id):
-        raise Refusal(f"This token does not work in {room.name}.", "forbidden")
+    check_may_hear(context.viewer, room)
     if room.id == me.room:
         _show_room(context)
-    elif room.locked and not (me.is_monitor or me.id == room.maker or me.id in room.guests):
+    elif not may_enter(me, room):
         raise Refusal(f"{room.name} is locked. Ask its maker or a monitor for an invitation.", "forbidden")
     else:
         move(context.transaction, me, room)
@@ -113,22 +107,16 @@ def system(context: CommandContext) -> None:
         permissions.require_scope(context, "rooms", "+system <id>")
         chosen = context.world.catalog.find(context.text)
         room = context.world.rooms.update(context.room, system=chosen.id)
-        _tell_of_change(context, room, f"sets this room to play {chosen.id}: {chosen.summary}. See: help {chosen.id}")
+        tell_of_change(context, room, f"sets this room to play {chosen.id}: {chosen.summary}. See: help {chosen.id}")
         return
-    shown = context.system
-    house_rules = shown.house_rules()
-    lines = [f"System: {shown.id} ({shown.summary}). See: help {shown.id}"]
-    lines += [f"House rule: {name} = {str(value).lower()}" for name, value in house_rules.items()]
-    lines.append(f"This room plays {context.room.system}. The systems are {listed(systems)}.")
-    fields = {"id": shown.id, "summary": shown.summary, "house_rules": house_rules, "systems": list(systems)}
-    context.reply(untyped("system", "\n".join(lines), "heading", **fields))
+    context.reply(system_event(context.system, context.room, list(systems)))
 
 
 @command("+room/describe [<text>]", "+room/describe Tarred ropes and gulls.", need="keeper", scope="rooms", speaks=True)
 def describe(context: CommandContext) -> None:
     """Sets what look shows of this room. With no text, clears it."""
     room = context.world.rooms.update(context.room, description=short_note(context.text, "A description"))
-    _tell_of_change(context, room, "changes the room's description.")
+    tell_of_change(context, room, "changes the room's description.")
 
 
 @command("+room/lock", "+room/lock", need="keeper", scope="rooms")
@@ -136,13 +124,13 @@ def lock(context: CommandContext) -> None:
     """Keeps out all but monitors, those here now, and those you invite."""
     _check_not_lobby(context)
     guests = frozenset(context.world.players_in[context.room.id]) | context.room.guests
-    _tell_of_change(context, context.world.rooms.update(context.room, locked=True, guests=guests), "locks the room.")
+    tell_of_change(context, context.world.rooms.update(context.room, locked=True, guests=guests), "locks the room.")
 
 
 @command("+room/unlock", "+room/unlock", need="keeper", scope="rooms")
 def unlock(context: CommandContext) -> None:
     """Lets anyone in again, and forgets the guest list."""
-    _tell_of_change(
+    tell_of_change(
         context, context.world.rooms.update(context.room, locked=False, guests=frozenset()), "unlocks the room."
     )
 
@@ -156,13 +144,8 @@ def invite(context: CommandContext) -> None:
     ids, names = [each.id for each in guests], [each.name for each in guests]
     context.world.rooms.update(room, guests=room.guests.union(ids))
     text = f"{me.name} invites {listed(names)} to {room.name}. To go there, type: +join {room.name}"
-    tell_players(
-        context.transaction,
-        me.id,
-        room.id,
-        [me.id, *ids],
-        untyped("invited", text, by=me.name, to=names, room=room.name),
-    )
+    event = Invited(text=text, by=me.name, to=names, room=room.name)
+    tell_players(context.transaction, me.id, room.id, [me.id, *ids], event)
 
 
 @command("+room/eject <name>", "+room/eject Nim", need="keeper", scope="rooms")
@@ -175,7 +158,7 @@ def eject(context: CommandContext) -> None:
     if player.room != context.room.id and player.id not in context.room.guests:
         raise Refusal(f"{player.name} is neither here nor a guest.", "not_found")
     room = world.rooms.update(context.room, guests=context.room.guests - {player.id})
-    _tell_of_change(context, room, f"sends {player.name} out.")
+    tell_of_change(context, room, f"sends {player.name} out.")
     if player.room == room.id:
         move(context.transaction, player, world.rooms[world.meta.lobby])
 
@@ -187,22 +170,3 @@ def remove(context: CommandContext) -> None:
     if context.world.room_named(context.required()).id != context.room.id:
         raise Refusal("Go to that room first. Only the room that you are in can be removed.")
     remove_room(context, context.room)
-
-
-def remove_room(context: CommandContext, room: Room) -> None:
-    world = context.world
-    if world.scene_in(room.id):
-        raise Refusal(f"A scene is running in {room.name}. End it first, with +scene/end.")
-    lobby = world.rooms[world.meta.lobby]
-    _tell_of_change(context, room, "removes this room.")
-    for player in sorted(world.players_in[room.id]):
-        move(context.transaction, world.characters[player], lobby)
-    for npc in sorted(world.npcs_in[room.id]):
-        world.characters.update(world.characters[npc], room=lobby.id)
-    for call in world.calls:
-        if call.room == room.id:
-            world.calls.remove(call)
-    for macro in world.macros:
-        if macro.shared_in == room.id:
-            world.macros.update(macro, shared_in=0)
-    world.rooms.remove(room)

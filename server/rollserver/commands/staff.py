@@ -1,18 +1,28 @@
 """The owner and the monitors."""
 
 from rollserver.commands.arguments import PAGE_LENGTH, lines_or, next_page, take_page
-from rollserver.commands.rooms import remove_room
 from rollserver.engine.announcing import tell_players
+from rollserver.engine.calls import drop_calls
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.credentials import digest_of, guess, is_claim_code
 from rollserver.engine.permissions import note_in_audit
+from rollserver.engine.rooms import remove_room
 from rollserver.errors import Refusal
 from rollserver.ledger.receipts import random_code
 from rollserver.text.times import format_moment, read_span
 from rollserver.text.vocabulary import Vocabulary
 from rollserver.text.wording import counted, listed
-from rollserver.views.events.base import untyped
+from rollserver.views.events.sheets import NpcsChanged
+from rollserver.views.events.staff import (
+    Audited,
+    AuditTrail,
+    InvitationMade,
+    MonitorList,
+    RegistrationShown,
+    RoleChanged,
+)
+from rollserver.views.secrecy.rooms import check_not_confined
 from rollserver.world.entities import Character, Invitation, Role
 
 _REGISTRATIONS = Vocabulary("kind of registration", ("open", "invite", "closed"), see="Choose open, invite or closed.")
@@ -20,7 +30,7 @@ _REGISTRATIONS = Vocabulary("kind of registration", ("open", "invite", "closed")
 
 def _set_role(context: CommandContext, player: Character, role: Role, text: str) -> None:
     context.world.characters.update(player, role=role, muted=None, banned=None)
-    event = untyped("role", text, "notice", who=player.name, role=role, by=context.me.name)
+    event = RoleChanged(text=text, who=player.name, role=role, by=context.me.name)
     tell_players(context.transaction, context.me.id, 0, {context.me.id, player.id}, event)
 
 
@@ -57,9 +67,7 @@ def remove_monitor(context: CommandContext) -> None:
     world, player = context.world, context.players.one(context.required())
     if player.role != "monitor":
         raise Refusal("The owner stays a monitor." if player.is_monitor else f"{player.name} is not a monitor.")
-    for call in world.calls:
-        if call.caller == player.id:
-            world.calls.remove(call)
+    drop_calls(world, lambda call: call.caller == player.id)
     for macro in world.macros:
         if macro.owner == player.id:
             world.macros.update(macro, shared_in=0)
@@ -71,7 +79,7 @@ def monitors(context: CommandContext) -> None:
     """Lists the monitors. Reach them with page monitors=<text>."""
     names = sorted(context.world.names_of(context.world.monitors))
     text = f"Monitors: {listed(names)}. They can read every sheet and look up every roll."
-    context.reply(untyped("monitors", text if names else "This game has no monitors yet.", names=names))
+    context.reply(MonitorList(text=text if names else "This game has no monitors yet.", names=names))
 
 
 @command(
@@ -82,7 +90,7 @@ def registration(context: CommandContext) -> None:
     if context.text:
         context.world.metas.update(context.world.meta, registration=_REGISTRATIONS.find(context.text))
     context.reply(
-        untyped("registration", f"Registration: {context.game.registration}.", registration=context.game.registration)
+        RegistrationShown(text=f"Registration: {context.game.registration}.", registration=context.game.registration)
     )
 
 
@@ -98,7 +106,7 @@ def invite(context: CommandContext) -> None:
     invitations.put(Invitation(digest_of(code), expires))
     note_in_audit(context, "made an invitation")
     text = f"Good for one character until {format_moment(expires)}. Have them type: +invitation {code}"
-    context.reply(untyped("invitation", text, code=code, expires=expires))
+    context.reply(InvitationMade(text=text, code=code, expires=expires))
 
 
 @command("+audit [page <n>]", "+audit", need="monitor", scope="moderate")
@@ -107,16 +115,15 @@ def audit(context: CommandContext) -> None:
     rest, page = take_page(context.text)
     if rest:
         raise context.misused()
-    if context.session.rooms is not None:
-        raise Refusal("The audit trail covers every room, and this token does not.", "forbidden")
+    check_not_confined(context.viewer, "The audit trail covers every room, and this token does not.")
     found = context.game.store.archive.audit((page - 1) * PAGE_LENGTH, PAGE_LENGTH + 1)
     has_more, found = len(found) > PAGE_LENGTH, found[:PAGE_LENGTH]
     lines = [f"{format_moment(time)}, {author}: {action}" for time, author, action in found]
-    text = lines_or(
-        "Audit trail:", lines + [next_page(context, page)] * has_more, "There is nothing in the audit trail."
-    )
-    entries = [{"time": time, "by": author, "action": action} for time, author, action in found]
-    context.reply(untyped("audit", text, "heading", entries=entries, more=has_more))
+    if has_more:
+        lines.append(next_page(context, page))
+    text = lines_or("Audit trail:", lines, "There is nothing in the audit trail.")
+    entries = [Audited(time=time, by=author, action=action) for time, author, action in found]
+    context.reply(AuditTrail(text=text, entries=entries, more=has_more))
 
 
 @command("+sample/remove", "+sample/remove", need="monitor", scope="moderate")
@@ -129,4 +136,4 @@ def remove_sample(context: CommandContext) -> None:
     for room in rooms:
         remove_room(context, room)
     text = f"Removed {counted(len(rooms), 'sample room')} and {counted(len(npcs), 'sample NPC')}."
-    context.reply(untyped("npcs_changed", text, how="removed", names=[npc.name for npc in npcs]))
+    context.reply(NpcsChanged(text=text, how="removed", names=[npc.name for npc in npcs]))

@@ -1,40 +1,55 @@
 """Extended tests."""
 
 import re
-from typing import Any
 
-from msgspec.structs import asdict, astuple, replace
+from msgspec.structs import astuple, replace
 
 from rollgrammar import plain
 from rollserver.commands.arguments import (
     check_capacity,
-    estimated_listing,
-    listing,
+    estimated_weight,
+    list_page,
     read_title,
     short_note,
     take_page,
     whole_number,
 )
 from rollserver.engine import permissions
-from rollserver.engine.announcing import check_inbox_capacity, tell_players
+from rollserver.engine.announcing import check_inbox_capacity
 from rollserver.engine.citing import find_receipt
 from rollserver.engine.command import RULES, SYSTEM, command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.rolling import Prepared, prepare, roll_all
-from rollserver.errors import Refusal, past_limit
-from rollserver.ledger.records import Roll
+from rollserver.engine.tasks import (
+    add_to_tally,
+    change_goal,
+    change_terms,
+    check_interval,
+    check_may_contribute,
+    find_task,
+    remove_task,
+    start_task,
+    tasks_by_full_name,
+    waive_interval,
+)
+from rollserver.errors import Refusal
 from rollserver.rules.catalog import rules_named
 from rollserver.text.times import format_span, read_interval, read_span
-from rollserver.text.vocabulary import Vocabulary, fold
-from rollserver.text.wording import listed
-from rollserver.views.events.base import untyped
-from rollserver.views.secrecy.disclosure import Viewer
-from rollserver.views.tasks import contribution_line, task_facts, task_line
-from rollserver.world.entities import Character, Contribution, Task
+from rollserver.text.vocabulary import fold
+from rollserver.views.events import tasks as events
+from rollserver.views.secrecy.tasks import (
+    check_all_have_seen,
+    check_all_will_see,
+    check_may_add_helpers,
+    check_may_be_named,
+    goal_known_to,
+    tasks_known_to,
+)
+from rollserver.views.tasks import contribution_facts, contribution_line, task_facts, task_history, task_line
+from rollserver.world.entities import Character, Task
 
 _LARGEST_GOAL = 100_000
 _MOST_OPTIONS = 10
-_MOST_OFFERED = 10
 _SIGNS = {"+": 1, "-": -1}
 _OPTION = re.compile(
     r"(?:(?:hidden|goal)\s*)*([0-9]+)(?:\s+success(?:es)?)?(?:\s+hidden)?|hidden(?:\s+goal)?|(every|for|with)\s+(.+)",
@@ -47,59 +62,11 @@ _BETWEEN_OPTIONS = re.compile(
 _NO_VERDICT = "That roll neither succeeds nor fails, so it cannot count. Give it a difficulty."
 
 
-def sees_goal(viewer: Character, task: Task) -> bool:
-    return not task.goal_hidden or viewer.is_monitor or viewer.id == task.maker
-
-
-def _visible_tasks(context: CommandContext) -> list[Task]:
-    me, viewer = context.me, context.viewer
-    known = [task for task in context.world.tasks if me.is_monitor or me.id in task.watchers]
-    return [task for task in known if viewer.may_hear(task.room)]
-
-
-def _full_name(context: CommandContext, task: Task) -> str:
-    return f"{context.world.name_of(task.owner)}'s {task.name}"
-
-
-def find_task(context: CommandContext, typed: str) -> Task:
-    """Two players may have tasks of one name, so a task also goes by `Ann's Book`."""
-    tasks = _visible_tasks(context)
-    full = {_full_name(context, task): task for task in tasks}
-    short = Vocabulary("task", {task.name for task in tasks}, see="+task lists yours.")
-    typed = typed.strip('"“”')
-    if found := Vocabulary("task", full).exact(typed):
-        return full[found]
-    name = fold(short.find(typed))
-    same = {title: task for title, task in full.items() if fold(task.name) == name}
-    own = [task for task in same.values() if task.owner == context.me.id]
-    if len(same) > 1 and not own:
-        raise Refusal(f"That could be {listed(list(same)[:_MOST_OFFERED], 'or')}. Type which.", "ambiguous")
-    return (own or list(same.values()))[0]
-
-
 def _task_to_change(context: CommandContext, typed: str) -> Task:
     task = find_task(context, typed)
     if not context.me.is_monitor and task.maker != context.me.id:
         raise Refusal(f"Only {context.world.name_of(task.maker)} or a monitor can change {task.name}.", "forbidden")
     return task
-
-
-def _tell_watchers(context: CommandContext, task: Task, what: str, also: set[int] | None = None, **fields: Any) -> None:
-    world, me = context.world, context.me
-    watchers = [
-        each for player in sorted({me.id, *task.watchers, *(also or ())}) if (each := world.characters.get(player))
-    ]
-    for with_goal in (True, False):
-        facts = task_facts(world, task, with_goal)
-        event = untyped("task", f"{what} {task_line(facts)}", by=me.name, **facts, **fields)
-        told = [each.id for each in watchers if sees_goal(each, task) == with_goal]
-        tell_players(context.transaction, me.id, task.room, told, event)
-
-
-def _change_terms(context: CommandContext, task: Task, what: str, **changes: Any) -> None:
-    """Terms that a monitor sets are no longer the player's to change."""
-    changed = context.world.tasks.update(task, maker=context.me.id, **changes)
-    _tell_watchers(context, changed, f"{context.me.name} {what}.", also=task.watchers)
 
 
 def _helpers(context: CommandContext, typed: str, owner: int) -> tuple[int, ...]:
@@ -111,8 +78,7 @@ def _helpers(context: CommandContext, typed: str, owner: int) -> tuple[int, ...]
 
 
 def _check_workers(context: CommandContext, workers: list[Character]) -> None:
-    if npc := next((each for each in workers if each.is_npc and (each.hidden or each.scene)), None):
-        raise Refusal(f"A task outlasts a scene and names its workers, so {npc.name} cannot be one.")
+    check_may_be_named(workers)
     check_inbox_capacity(context.transaction, context.me, [each for each in workers if not each.is_npc])
 
 
@@ -160,25 +126,7 @@ def new_task(context: CommandContext) -> None:
         raise Refusal(f"There is a task {name} already. Choose another name.")
     if not me.is_monitor:
         check_capacity(context, [each for each in world.tasks if each.owner == me.id], "tasks_per_player", "tasks")
-    helpers = tuple(each for each in task.helpers if each != task.owner)
-    task = world.tasks.put(replace(task, id=world.new_id(), helpers=helpers))
-    _tell_watchers(context, task, f"{me.name} starts a task; roll with +task/roll {name}=<roll>.")
-
-
-def _check_worker(context: CommandContext, task: Task, character: int, name: str) -> None:
-    if character not in task.workers:
-        raise Refusal(f"{name} does not work on {task.name}. Its maker can add them with +task/helpers.", "forbidden")
-    most = context.game.limits.rolls_per_task
-    if len(task.contributions) >= most:
-        raise past_limit(f"{task.name} has too many rolls", "rolls_per_task", most)
-
-
-def _count(context: CommandContext, task: Task, roll: Roll, **changes: Any) -> None:
-    count, who = rules_named(roll.system).progress(roll.outcome), roll.parts[0].who
-    contributions = (*task.contributions, Contribution(roll.id, who, count, roll.time))
-    holds_secrets = task.holds_secrets or (roll.audience.secrecy != "public" and roll.by_id != task.maker)
-    task = context.world.tasks.update(task, contributions=contributions, holds_secrets=holds_secrets, **changes)
-    _tell_watchers(context, task, f"{who} adds {count}.", receipt=roll.id, added=count)
+    start_task(context, task)
 
 
 @command(
@@ -194,20 +142,13 @@ def roll_towards(context: CommandContext) -> None:
         raise Refusal("Make one roll at a time towards a task.")
     rules, plan = rolls[0]
     worker = plan.parts[0]
-    _check_worker(context, task, worker.character, worker.who)
+    check_may_contribute(context, task, worker)
     if not rules.has_verdict(plan.terms):
         raise Refusal(_NO_VERDICT)
-    if (
-        worker.character in task.last_rolled
-        and (wait := task.last_rolled[worker.character] + task.interval - context.now) > 0
-    ):
-        raise Refusal(f"{worker.who} can roll for {task.name} again in {format_span(wait + 999)}.", "limit")
-    told = {context.me.id, *world.monitors, *(each.id for each in roll_context.to.characters)}
-    left_out = [each.name for player in sorted(task.watchers - told) if (each := world.player(player))]
-    if roll_context.secrecy != "public" and left_out:
-        raise Refusal(f"The tally would give that roll away to {listed(left_out)}. Name them after to, or roll openly.")
+    check_interval(task, worker, context.now)
+    check_all_will_see(world, task, context.me, roll_context.secrecy, roll_context.to)
     (roll,) = roll_all(context, Prepared(rolls, replace(roll_context, task=task.name)))
-    _count(context, task, roll, last_rolled=task.last_rolled | {worker.character: context.now})
+    add_to_tally(context, task, roll, starts_interval=True)
 
 
 @command("+task/count <task>=<receipt>", "+task/count Forge=K7QF2M", scope="roll", audited=True)
@@ -218,24 +159,15 @@ def count_earlier(context: CommandContext) -> None:
     roll, rules = found.countable_roll(), rules_named(found.record.system)
     if task.interval or task.maker != context.me.id:
         permissions.require(context, "monitor", "+task/count on a task with an interval, or on another's")
-    _check_worker(context, task, roll.parts[0].character, roll.parts[0].who)
+    check_may_contribute(context, task, roll.parts[0])
     if roll.system not in (task.system, "dice"):
         raise Refusal(f"{roll.id} was rolled under {roll.system}, and {task.name} is played under {task.system}.")
     if not rules.has_verdict(rules.read_terms(roll.terms)):
         raise Refusal(_NO_VERDICT)
     if any(each.receipt == roll.id for each in task.contributions):
         raise Refusal(f"{roll.id} is counted in {task.name} already.")
-    viewers = [Viewer(each.id, each.is_monitor) for player in task.watchers if (each := world.player(player))]
-    if not context.me.is_monitor and not all(map(found.is_shown_to, viewers)):
-        raise Refusal(f"Not everyone on the task has seen {roll.id}. First type: +reveal {roll.id}")
-    _count(context, task, roll)
-
-
-def take_out_of_tallies(context: CommandContext, receipt: str) -> None:
-    for task in context.world.tasks:
-        if any(each.receipt == receipt for each in task.contributions):
-            kept = tuple(replace(each, void=True) if each.receipt == receipt else each for each in task.contributions)
-            _tell_watchers(context, context.world.tasks.update(task, contributions=kept), f"{receipt} is void.")
+    check_all_have_seen(world, task, context.me, roll, found.marks)
+    add_to_tally(context, task, roll)
 
 
 def _split_sign(typed: str) -> tuple[int, str]:
@@ -280,12 +212,7 @@ def set_goal(context: CommandContext) -> None:
     name, typed = context.split()
     task = _task_to_change(context, name)
     is_hidden = "hidden" in context.switches or (task.goal_hidden and "shown" not in context.switches)
-    goal = _new_goal(task, typed)
-    if is_hidden and task.goal_hidden and task.maker == context.me.id:
-        facts = task_facts(context.world, context.world.tasks.update(task, goal=goal), True)
-        context.reply(untyped("task", f"Only you are told. {task_line(facts)}", by=context.me.name, **facts))
-    else:
-        _change_terms(context, task, "sets the goal", goal=goal, goal_hidden=is_hidden)
+    change_goal(context, task, _new_goal(task, typed), is_hidden)
 
 
 @command("+task/interval <task>=<time or none>", "+task/interval Forge=2 hours", scope="roll", audited=True)
@@ -293,7 +220,7 @@ def set_interval(context: CommandContext) -> None:
     """Sets the least time between one worker's rolls, or with a sign, as in +1 day, changes it."""
     name, typed = context.split()
     task = _task_to_change(context, name)
-    _change_terms(context, task, "sets the interval", interval=_new_interval(task, typed))
+    change_terms(context, task, replace(task, interval=_new_interval(task, typed)), "sets the interval")
 
 
 @command("+task/helpers <task>=<names or none>", "+task/helpers Forge=Nim, Mick", scope="roll", speaks=True)
@@ -302,24 +229,20 @@ def set_helpers(context: CommandContext) -> None:
     name, typed = context.split()
     task = _task_to_change(context, name)
     helpers = _helpers(context, typed, task.owner)
-    if task.holds_secrets and not context.me.is_monitor and not task.watchers.issuperset(helpers):
-        raise Refusal(f"{task.name} holds another's private roll, so only a monitor can add a helper.", "forbidden")
-    _change_terms(context, task, "sets the helpers", helpers=helpers)
+    check_may_add_helpers(task, context.me, helpers)
+    change_terms(context, task, replace(task, helpers=helpers), "sets the helpers")
 
 
 @command("+task/waive <task>", "+task/waive Forge", need="monitor", scope="run")
 def waive(context: CommandContext) -> None:
     """Lets each worker roll again now, whatever the interval."""
-    task = context.world.tasks.update(find_task(context, context.required()), last_rolled={})
-    _tell_watchers(context, task, f"{context.me.name} waives the wait.")
+    waive_interval(context, find_task(context, context.required()))
 
 
 @command("+task/remove <task>", "+task/remove Forge", scope="roll", audited=True)
 def remove(context: CommandContext) -> None:
     """Ends a task and forgets its tally. Its rolls are kept."""
-    task = _task_to_change(context, context.required())
-    context.world.tasks.remove(task)
-    _tell_watchers(context, task, f"{context.me.name} removes a task.", removed=True)
+    remove_task(context, _task_to_change(context, context.required()))
 
 
 def _name_before_page(context: CommandContext) -> str:
@@ -327,7 +250,7 @@ def _name_before_page(context: CommandContext) -> str:
     name, _ = take_page(context.text)
     if name != context.text:
         typed = fold(context.text)
-        if any(typed in (fold(task.name), fold(_full_name(context, task))) for task in _visible_tasks(context)):
+        if any(typed in (fold(task.name), fold(full)) for full, task in tasks_by_full_name(context).items()):
             name, context.text = context.text, f"{context.text} page 1"
     return name
 
@@ -336,17 +259,22 @@ def _name_before_page(context: CommandContext) -> str:
 def show(context: CommandContext) -> None:
     """Shows your tasks, or one of them. A monitor sees them all."""
     world, name = context.world, _name_before_page(context)
-    text, fields = estimated_listing(
+    tasks = [find_task(context, name)] if name else tasks_known_to(world, context.viewer)
+
+    def facts(task: Task) -> events.Task:
+        return task_facts(world, task, goal_known_to(context.me, task))
+
+    found = list_page(
         context,
-        "tasks",
-        [find_task(context, name)] if name else _visible_tasks(context),
-        lambda task: [task.name, *world.names_of(task.workers)],
-        lambda task: task_facts(world, task, sees_goal(context.me, task)),
-        task_line,
+        tasks,
+        lambda task: task_line(facts(task)),
         "Tasks:",
         "You have no tasks. Start one with: +task/new <name>=goal <n>",
+        weigh=lambda task: estimated_weight(task.name, *world.names_of(task.workers)),
     )
-    context.reply(untyped("tasks", text, "heading", **fields))
+    context.reply(
+        events.TaskList(text=found.text, tasks=list(map(facts, found.entries)), page=found.page, more=found.more)
+    )
 
 
 @command("+task/history <task> [page <n>]", "+task/history Forge", scope="read")
@@ -356,7 +284,7 @@ def history(context: CommandContext) -> None:
     if not name:
         raise context.misused()
     task = find_task(context, name)
-    facts = task_facts(context.world, task, sees_goal(context.me, task))
-    entries, heading = map(asdict, task.contributions), task_line(facts)
-    text, fields = listing(context, "entries", entries, contribution_line, heading, heading)
-    context.reply(untyped("task_history", text, "heading", **facts, **fields))
+    facts = task_facts(context.world, task, goal_known_to(context.me, task))
+    heading = task_line(facts)
+    found = list_page(context, map(contribution_facts, task.contributions), contribution_line, heading, heading)
+    context.reply(task_history(facts, found.text, found.entries, found.page, found.more))

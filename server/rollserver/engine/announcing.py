@@ -7,14 +7,19 @@ from msgspec.structs import replace
 from rollserver.engine.transaction import Transaction
 from rollserver.errors import past_limit
 from rollserver.ledger.records import Announced, Mark, Roll, characters_named
-from rollserver.sessions.session import Session
 from rollserver.text.safety import defuse
 from rollserver.views.events.base import Event
 from rollserver.views.messages import Message
-from rollserver.views.replays import IGNORABLE, is_ignored
 from rollserver.views.rolls import record_event
 from rollserver.views.secrecy.audiences import told_directly
-from rollserver.views.secrecy.disclosure import BYSTANDER, Sight, Viewer, ViewKey, disclose, hidden_by
+from rollserver.views.secrecy.delivery import (
+    by_viewer,
+    not_ignoring_event,
+    not_ignoring_record,
+    shown_the_names,
+    within_hearing,
+)
+from rollserver.views.secrecy.disclosure import ViewKey, disclose
 from rollserver.world.entities import Character
 
 
@@ -23,11 +28,9 @@ def announce_record(transaction: Transaction, record: Announced) -> int:
     game, world = transaction.game, transaction.world
     seq = game.store.add_record(record)
     if told := told_directly(record):
-        _deliver(
-            transaction, seq, told
-        )  # even to one who ignores the sender, or the limit on what waits would betray that
-        if record.audience.named:
-            told = {player for player in told if not is_ignored(record, world.characters[player], world.monitors)}
+        # It is kept even for one who ignores the sender, or the limit on what waits would betray that.
+        _deliver(transaction, seq, told)
+        told = not_ignoring_record(world, told, record)
     players = told
     if record.audience.secrecy == "public":
         players = told | _listening_in(transaction, record.room_id)
@@ -36,7 +39,7 @@ def announce_record(transaction: Transaction, record: Announced) -> int:
     # The call that it answers may have been revealed already.
     marks = game.store.archive.marks(record) if isinstance(record, Roll) and record.hidden_by else ()
     rendered: dict[ViewKey, Message] = {}
-    for viewer, sessions in _by_viewer(transaction, players, told, record).items():
+    for viewer, sessions in by_viewer(game.registry.sessions_of(players), record, told, world.monitors).items():
         if disclosure := disclose(record, viewer, marks):
             event = rendered.get(disclosure.view_key)
             if event is None:
@@ -47,32 +50,10 @@ def announce_record(transaction: Transaction, record: Announced) -> int:
     return seq
 
 
-def _by_viewer(
-    transaction: Transaction, players: set[int], told: set[int], record: Announced
-) -> dict[Viewer, list[Session]]:
-    """Those who are owed no more than anyone in the room share one viewer."""
-    monitors, bystanders = transaction.world.monitors, []
-    author = 0 if record.audience.secrecy == "public" and not hidden_by(record) else record.by_id
-    listeners: dict[Viewer, list[Session]] = {}
-    for session in transaction.game.registry.sessions_of(players):
-        player = session.player
-        if player in told or player in monitors or player == author or session.token:
-            listeners.setdefault(Viewer(player, player in monitors, session.rooms), []).append(session)
-        else:
-            bystanders.append(session)
-    if bystanders:
-        listeners[BYSTANDER] = bystanders
-    return listeners
-
-
 def _unveil_named(transaction: Transaction, record: Announced, marks: Sequence[Mark], told: set[int]) -> None:
     world = transaction.world
     if named := world.hidden.intersection(characters_named(record)):
-        present = world.players_in[record.room_id] if record.audience.secrecy == "public" else ()
-        sights = ((player, disclose(record, Viewer(player), marks)) for player in {*told, *present})
-        unveil(
-            transaction, named, [player for player, seen in sights if seen and seen.view_key.sight >= Sight.AS_SHOWN]
-        )
+        unveil(transaction, named, shown_the_names(world, record, marks, told))
 
 
 def unveil(transaction: Transaction, characters: Iterable[int], players: Collection[int]) -> None:
@@ -129,11 +110,8 @@ def _deliver(transaction: Transaction, seq: int, players: Iterable[int]) -> None
 
 
 def _send(transaction: Transaction, author: int, room: int, players: set[int], event: Event) -> None:
-    world = transaction.world
-    if event.event_name in IGNORABLE:
-        players = {player for player in players if not world.characters[player].ignores(author, world.monitors)}
-    sessions = transaction.game.registry.sessions_of(players)
-    transaction.send([session for session in sessions if session.rooms is None or room in session.rooms], event)
+    players = not_ignoring_event(transaction.world, players, event.event_name, author)
+    transaction.send(within_hearing(transaction.game.registry.sessions_of(players), room), event)
 
 
 def _listening_in(transaction: Transaction, room: int) -> set[int]:

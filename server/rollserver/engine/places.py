@@ -20,12 +20,13 @@ def note_places(store: Store, scene: Scene, receipts: Mapping[int, str]) -> None
             store.add_link(receipt, _place(scene, character), store.seq)
 
 
-def gave_place(archive: Archive, scene: Scene, character: int, roll: Roll, seq: int) -> bool:
+def gave_place(archive: Archive, scene: Scene, character: int, roll: Roll) -> bool:
     """Whether the character's place is the one that this roll gave."""
     place = _place(scene, character)
     if entered := archive.linked(place, "entered"):
         return any(row.seq == entered[-1].seq for row in archive.linked(roll.id, place))
     # An order stored by 0.1.0 has no links, so the character's latest initiative roll in the scene is taken.
-    search = Search(character=character, kinds=["roll"], room=scene.room, after=max(seq, scene.first_seq) - 1)
+    # With none, the place came from `+init/add`, and its score is all there is to go by.
+    search = Search(character=character, kinds=["roll"], room=scene.room, after=scene.first_seq - 1)
     rolls = (row.record() for row in archive.search(search))
-    return next((each.id for each in rolls if "init" in each.command.partition(" ")[0].lower()), "") == roll.id
+    return next((each.id for each in rolls if "init" in each.command.partition(" ")[0].lower()), roll.id) == roll.id

@@ -12,14 +12,12 @@ import msgspec
 from rollserver.ledger.records import Announced, Mark, Proof, Roll, decode_record
 from rollserver.store.indexes import INDEXED
 from rollserver.views.secrecy.disclosure import Viewer
+from rollserver.views.secrecy.history import WITNESSED, witness_for
 from rollserver.world.sheets import TraitChange
 
 LAST = 2**62
 RECORD_KINDS = ("roll", "proof", "call")
 _COLUMNS = "h.seq, h.kind, h.time, h.author, h.room, h.body"
-_WITNESSED = """(EXISTS (SELECT 1 FROM deliveries WHERE player = :witness AND seq = h.seq) OR (h.secrecy = 'public'
-    AND (SELECT room FROM stays WHERE player = :witness AND first <= h.seq ORDER BY first DESC, rowid DESC LIMIT 1)
-    = h.room))"""
 
 
 class Row(NamedTuple):
@@ -64,7 +62,7 @@ class Search(NamedTuple):
 
 def search_for(viewer: Viewer) -> Search:
     """The records that a viewer can list: all for a monitor, and for a player those that they were told of."""
-    return Search(witness=None if viewer.is_monitor else viewer.id, kinds=RECORD_KINDS)
+    return Search(witness=witness_for(viewer), kinds=RECORD_KINDS)
 
 
 class SheetChange(NamedTuple):
@@ -121,7 +119,8 @@ class Archive:
         # The tail is opened first, so that a row which is indexed meanwhile is found twice and not never.
         tail = f"max(:after, {INDEXED})"
         if search.character is not None:
-            where += f" AND {_WITNESSED}" * (search.witness is not None)
+            if search.witness is not None:
+                where += f" AND {WITNESSED}"
             own = "h.author = :character AND h.kind IN ('roll', 'proof')"
             sources = [scan(tail, own), walk("mentions", "character = :character")]
             sources += [walk("mentions", f"character = {each:d}") for each in search.namesakes]

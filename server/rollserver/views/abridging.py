@@ -1,10 +1,11 @@
 """Rolls of so many dice that a listing cannot carry them. `+verify` still gives every die."""
 
-from rollserver.rules.model import Facts
-from rollserver.views.events.base import as_data, stored_event
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from rollserver.views.events.rolls import RollEvent
 from rollserver.views.messages import ROLL_MARKER, Message
 
-_FACTS_OF_DICE = ("dice", "kept", "working", "repeats")
 _LONGEST_LINE = 2000
 
 
@@ -14,15 +15,15 @@ def abridged(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[:half]} ... {text[-half:]}"
 
 
-def without_dice(roll: Facts) -> Facts:
-    sides = [{key: value for key, value in side.items() if key not in _FACTS_OF_DICE} for side in roll["sides"]]
-    return roll | {"sides": sides}
+def without_dice(roll: RollEvent) -> RollEvent:
+    sides = [replace(side, dice=UNSET, kept=UNSET, working=UNSET, repeats=UNSET) for side in roll.sides]
+    return replace(roll, sides=sides)
 
 
 def within(message: Message, most_bytes: int) -> Message:
     """A roll's message, abridged if it weighs more."""
-    if message.event.event_name != "roll" or len(message.json()) <= most_bytes:
+    if not isinstance(message.event, RollEvent) or len(message.json()) <= most_bytes:
         return message
     line = abridged(message.text.removeprefix(ROLL_MARKER), _LONGEST_LINE)
-    event = stored_event(without_dice(as_data(message.event)) | {"text": ROLL_MARKER + line})
+    event = replace(without_dice(message.event), text=ROLL_MARKER + line)
     return Message(event, line, message.style)

@@ -1,12 +1,18 @@
 """Open calls, and the summary of a call's answers."""
 
+from typing import Any
+
 import msgspec
+from msgspec import UNSET
+from msgspec.structs import replace
 
 from rollserver.rules.catalog import rules_named
-from rollserver.rules.model import Facts
+from rollserver.rules.facts import Side, has_won
 from rollserver.text.wording import listed
 from rollserver.views.abridging import abridged, without_dice
-from rollserver.views.events.base import Event, untyped
+from rollserver.views.events.base import as_data
+from rollserver.views.events.calls import CallSummary
+from rollserver.views.events.rolls import CallEvent, RecordEvent, RollEvent
 from rollserver.views.rolls import quoted
 from rollserver.views.secrecy.disclosure import Disclosure
 from rollserver.world.entities import Call
@@ -15,58 +21,55 @@ _HEAVIEST_SUMMARY = 64 * 1024
 _LONGEST_DETAILS = 200
 
 
-def open_call_facts(call: Disclosure, missing: list[str]) -> Facts:
-    return call.facts() | {"missing": missing}
+def _fields(record: RecordEvent) -> dict[str, Any]:
+    """A record inside another event is not an event itself, so it has no `event` key."""
+    return {key: value for key, value in as_data(record).items() if key != "event"}
 
 
-def open_call_line(call: Facts) -> str:
-    what = quoted(call["terms"]) if "terms" in call else call["trait"]
-    return (
-        f"Call {call['id']} by {call['by']}: {what}{', hidden' * ('hidden' in call)}; missing {listed(call['missing'])}"
-    )
+def listed_call(disclosure: Disclosure, missing: list[str]) -> tuple[dict[str, Any], str]:
+    """An open call's entry in the list of them, and its line."""
+    call = disclosure.shown()
+    assert isinstance(call, CallEvent)
+    what = quoted(call.terms) if call.terms else call.trait
+    hidden = ", hidden" if call.hidden else ""
+    line = f"Call {call.id} by {call.by}: {what}{hidden}; missing {listed(missing)}"
+    return _fields(call) | {"missing": missing}, line
 
 
-def score_of(roll: Facts, side: Facts) -> int:
-    return rules_named(roll["system"]).score(side)
+def score_of(roll: RollEvent, side: Side) -> int:
+    return rules_named(roll.system).score(side)
 
 
-def _has_won(roll: Facts) -> bool | None:
-    side = roll["sides"][0]
-    won: bool | None = roll["winner"] == side["who"] if "winner" in roll else side.get("success")
-    return won
-
-
-def _result(roll: Facts, is_brief: bool) -> str:
-    side = roll["sides"][0]
-    verdict = ("wins" if _has_won(roll) else "loses" if roll["winner"] else "nobody wins") if "winner" in roll else ""
-    detail = rules_named(roll["system"]).detail(side)
-    if is_brief:
-        detail = abridged(detail, _LONGEST_DETAILS)
-    details = "; ".join(filter(None, [detail, verdict]))
-    return f"{side['who']}: {details} (receipt {roll['id']})"
-
-
-def summary_event(call: Call | None, answers: list[Disclosure], missing: list[str]) -> Event:
-    """Best first. Without a call, it sums up rolls that were made in secret."""
+def summary_event(call: Call | None, answers: list[Disclosure], missing: list[str]) -> CallSummary:
+    """The answers, best first. Without a call, it sums up rolls that were made in secret."""
     title = f"Summary of the call for {call.trait} ({call.id}), best first:" if call else "Summary, best first:"
-    return _summary(title, answers, missing, **({"id": call.id} if call else {}))
+    return with_answers(CallSummary(text=title, id=call.id if call else UNSET, rolls=[], missing=missing), answers)
 
 
-def summary_again(stored: Facts, answers: list[Disclosure]) -> Event:
-    """With its answers disclosed afresh, since its reader may be a monitor no longer."""
-    return _summary(stored["text"].partition("\n")[0], answers, stored["missing"], id=stored["id"], time=stored["time"])
-
-
-def _summary(title: str, answers: list[Disclosure], missing: list[str], **fields: object) -> Event:
-    rolls = sorted(
-        (answer.facts() for answer in answers),
-        key=lambda roll: (not _has_won(roll), -score_of(roll, roll["sides"][0])),
-    )
+def with_answers(summary: CallSummary, answers: list[Disclosure]) -> CallSummary:
+    """The summary with these answers in place of its own. A replay discloses them afresh, since its reader may have
+    ceased to be a monitor."""
+    rolls = sorted((answer.roll() for answer in answers), key=_rank)
     is_brief = len(msgspec.json.encode(rolls)) > _HEAVIEST_SUMMARY
-    lines = [title, *(_result(roll, is_brief) for roll in rolls)]
-    if missing:
-        lines.append(f"No answer from: {listed(missing)}")
+    lines = [summary.text.partition("\n")[0], *(_result(roll, is_brief) for roll in rolls)]
+    if summary.missing:
+        lines.append(f"No answer from: {listed(summary.missing)}")
     if is_brief:
         rolls = list(map(without_dice, rolls))
         lines.append("For the dice of one of them, type: +verify <receipt>")
-    return untyped("call_summary", "\n".join(lines), "heading", **fields, rolls=rolls, missing=missing)
+    return replace(summary, text="\n".join(lines), rolls=list(map(_fields, rolls)))
+
+
+def _rank(roll: RollEvent) -> tuple[bool, int]:
+    return not has_won(roll, roll.sides[0]), -score_of(roll, roll.sides[0])
+
+
+def _result(roll: RollEvent, is_brief: bool) -> str:
+    side = roll.sides[0]
+    detail = rules_named(roll.system).detail(side)
+    details = [abridged(detail, _LONGEST_DETAILS) if is_brief else detail]
+    if roll.winner is None:
+        details.append("nobody wins")
+    elif roll.winner is not UNSET:
+        details.append("wins" if has_won(roll, side) else "loses")
+    return f"{side.who}: {'; '.join(filter(None, details))} (receipt {roll.id})"

@@ -3,13 +3,16 @@
 import html
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
-from rollserver.rules.model import Facts
 from rollserver.text.safety import ascii_json
 from rollserver.text.times import format_moment
+from rollserver.views.events.scenes import Scene
+
+#: An event as history holds it, which a log in JSON passes on whole.
+Entry = dict[str, Any]
 
 _MARKDOWN = re.compile(r"[\\`*_{}\[\]<>#|~&$!@^=]|:(?=[/a-z_+-])|(?<=www)\.|\.(?=[^\W0-9]{2})|^[-+]")
 _LIST_NUMBER = re.compile(r"^[0-9]+(?=[.)])")
@@ -27,7 +30,7 @@ class Line(NamedTuple):
     text: str
 
 
-def _lines(entries: list[Facts]) -> list[Line]:
+def _lines(entries: list[Entry]) -> list[Line]:
     kinds = (entry["how"] if entry["event"] == "speech" else entry["event"] for entry in entries)
     return [
         Line(kind, _LABELS.get(kind, ""), entry["text"].replace("\n", " "))
@@ -35,36 +38,36 @@ def _lines(entries: list[Facts]) -> list[Line]:
     ]
 
 
-def _about(scene: Facts) -> str:
-    return f"In {scene['room']}, run by {scene['runner']}, from {format_moment(scene['started'])}."
+def _about(scene: Scene) -> str:
+    return f"In {scene.room}, run by {scene.runner}, from {format_moment(scene.started)}."
 
 
-def _text(scene: Facts, entries: list[Facts]) -> str:
+def _text(scene: Scene, entries: list[Entry]) -> str:
     body = [f"[{line.label}] {line.text}" if line.label else line.text for line in _lines(entries)]
-    return "\n".join([f"Scene: {scene['title']}", _about(scene), "", *body]) + "\n"
+    return "\n".join([f"Scene: {scene.title}", _about(scene), "", *body]) + "\n"
 
 
-def _markdown(scene: Facts, entries: list[Facts]) -> str:
+def _markdown(scene: Scene, entries: list[Entry]) -> str:
     def escaped(text: str) -> str:
         # Spaces before a line would make it code, or hide that it starts a list.
         return _LIST_NUMBER.sub(r"\g<0>\\", _MARKDOWN.sub(r"\\\g<0>", text.strip()))
 
     body = [f"> **{line.label}:** " * bool(line.label) + escaped(line.text) for line in _lines(entries)]
-    return "\n\n".join([f"# {escaped(scene['title'])}", f"*{escaped(_about(scene))}*", *body]) + "\n"
+    return "\n\n".join([f"# {escaped(scene.title)}", f"*{escaped(_about(scene))}*", *body]) + "\n"
 
 
-def _wiki(scene: Facts, entries: list[Facts]) -> str:
+def _wiki(scene: Scene, entries: list[Entry]) -> str:
     def escaped(text: str) -> str:
         # Saving a page expands tildes and subst: before it reads some tags, so those are spelt as entities too.
         safe = html.escape(text, quote=False).replace("~", "&#126;").replace("{", "&#123;")
         return f"<nowiki>{safe}</nowiki>"
 
     body = [f": '''{line.label}:''' " * bool(line.label) + escaped(line.text) for line in _lines(entries)]
-    return "\n\n".join([f"== {escaped(scene['title'])} ==", f"''{escaped(_about(scene))}''", *body]) + "\n"
+    return "\n\n".join([f"== {escaped(scene.title)} ==", f"''{escaped(_about(scene))}''", *body]) + "\n"
 
 
-def _html(scene: Facts, entries: list[Facts]) -> str:
-    title = html.escape(scene["title"])
+def _html(scene: Scene, entries: list[Entry]) -> str:
+    title = html.escape(scene.title)
     head = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
@@ -79,13 +82,13 @@ def _html(scene: Facts, entries: list[Facts]) -> str:
     return "\n".join([*head, *body, "</html>"]).encode("ascii", "xmlcharrefreplace").decode() + "\n"
 
 
-def _json(scene: Facts, entries: list[Facts]) -> str:
+def _json(scene: Scene, entries: list[Entry]) -> str:
     encoded = msgspec.json.format(msgspec.json.encode({"scene": scene, "entries": entries}), indent=1)
     return ascii_json(encoded).replace(">", "\\u003e").replace("<", "\\u003c") + "\n"
 
 
 #: Each format's writer and file ending.
-FORMATS: dict[str, tuple[Callable[[Facts, list[Facts]], str], str]] = {
+FORMATS: dict[str, tuple[Callable[[Scene, list[Entry]], str], str]] = {
     "text": (_text, "txt"),
     "markdown": (_markdown, "md"),
     "wiki": (_wiki, "wiki"),
@@ -97,9 +100,9 @@ FORMATS: dict[str, tuple[Callable[[Facts, list[Facts]], str], str]] = {
 SPELLINGS = {"txt": "text", "md": "markdown", "mediawiki": "wiki"}
 
 
-def without_drafts_of_order(entries: Iterable[Facts]) -> Iterator[Facts]:
+def without_drafts_of_order(entries: Iterable[Entry]) -> Iterator[Entry]:
     """The room is told the order as each one enters it. A reader needs it once, before the first turn."""
-    draft: list[Facts] = []
+    draft: list[Entry] = []
     for entry in entries:
         if entry["event"] != "initiative":
             yield entry
@@ -115,27 +118,28 @@ def without_drafts_of_order(entries: Iterable[Facts]) -> Iterator[Facts]:
     yield from draft
 
 
-def write_log(scene: Facts, entries: list[Facts], form: str) -> str:
+def write_log(scene: Scene, entries: list[Entry], form: str) -> str:
     return FORMATS[form][0](scene, entries)
 
 
-def listing_line(scene: Facts) -> str:
-    return f"Scene {scene['id']}: {scene['title']}. {_about(scene)}{' Still running.' * scene['running']}"
+def listing_line(scene: Scene) -> str:
+    line = f"Scene {scene.id}: {scene.title}. {_about(scene)}"
+    return f"{line} Still running." if scene.running else line
 
 
-def file_name(scene: Facts, form: str) -> str:
-    stem = "-".join(re.findall("[a-z0-9]+", scene["title"].lower())) or "scene"
-    return f"{stem}-{scene['id']}.{FORMATS[form][1]}"
+def file_name(scene: Scene, form: str) -> str:
+    stem = "-".join(re.findall("[a-z0-9]+", scene.title.lower())) or "scene"
+    return f"{stem}-{scene.id}.{FORMATS[form][1]}"
 
 
-def page_of(scene: Facts, entries: Iterable[Facts], form: str, page: int, size: int) -> tuple[list[Facts], bool]:
+def page_of(scene: Scene, entries: Iterable[Entry], form: str, page: int, size: int) -> tuple[list[Entry], bool]:
     """One page of about that many bytes, and whether more follows."""
 
-    def sent_size(some: list[Facts]) -> int:
+    def sent_size(some: list[Entry]) -> int:
         # Escaping can make a line twenty times as long, once in the format and again in the event.
         return len(ascii_json(msgspec.json.encode(write_log(scene, some, form))))
 
-    taken: list[Facts] = []
+    taken: list[Entry] = []
     number, filled, heading = 1, 0, sent_size([])
     for entry in entries:
         if filled >= size:

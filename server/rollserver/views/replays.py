@@ -1,23 +1,23 @@
 """History as one player may see it again."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
+import msgspec
 from msgspec.structs import replace
 
-from rollserver.ledger.records import Announced, Mark, characters_named
+from rollserver.ledger.records import Announced, Mark
 from rollserver.rules.model import Facts
 from rollserver.text.times import format_moment
-from rollserver.views.calls import summary_again
+from rollserver.views.calls import with_answers
 from rollserver.views.cursors import Cursors
 from rollserver.views.events.base import stored_event
+from rollserver.views.events.calls import CallSummary
 from rollserver.views.messages import Message
 from rollserver.views.rolls import record_event
+from rollserver.views.secrecy.delivery import ignores_event, ignores_record
 from rollserver.views.secrecy.disclosure import Disclosure, Viewer, disclose
 from rollserver.world.entities import Character
-
-#: The happenings that `+ignore` stops.
-IGNORABLE = frozenset({"speech", "page", "whisper", "presence", "task", "invited"})
 
 
 class Row(Protocol):
@@ -38,14 +38,6 @@ class Row(Protocol):
 class Records(Protocol):
     def marks(self, record: Announced) -> list[Mark]: ...
     def by_receipt(self, receipt: str) -> Row | None: ...
-
-
-def is_ignored(record: Announced, player: Character, monitors: Container[int]) -> bool:
-    """Only what was sent `to` them. They still get what is public, what they are owed as a caller or a monitor, and
-    what reads their sheet, or `to` would let it be probed with neither them nor the monitors told."""
-    audience = record.audience
-    is_owed = audience.secrecy == "public" or player.id in audience.also or player.id in characters_named(record)
-    return not is_owed and player.ignores(record.by_id, monitors)
 
 
 def disclosed(rows: Iterable[Row], archive: Records, viewer: Viewer) -> Iterator[tuple[Row, Disclosure]]:
@@ -78,15 +70,17 @@ class Replayer(NamedTuple):
         if row.is_record:
             record = row.record()
             disclosure = disclose(record, self.viewer, archive.marks(record))
-            is_wanted = disclosure and not is_ignored(record, self.player, self.monitors)
+            is_wanted = disclosure and not ignores_record(self.player, record, self.monitors)
             return record_event(disclosure) if disclosure and is_wanted else None
         data = row.data()
-        is_unwanted = data["event"] in IGNORABLE and self.player.ignores(row.author, self.monitors)
+        is_unwanted = ignores_event(self.player, data["event"], row.author, self.monitors)
         if is_unwanted or not self.viewer.may_hear(row.room):
             return None
         if data["event"] == "call_summary":
             receipts = (roll["id"] for roll in data["rolls"])
-            return Message.of(summary_again(data, disclosed_by_receipt(receipts, archive, self.viewer)))
+            return Message.of(
+                with_answers(msgspec.convert(data, CallSummary), disclosed_by_receipt(receipts, archive, self.viewer))
+            )
         return Message.of(stored_event(data))
 
 

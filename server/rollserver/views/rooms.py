@@ -1,62 +1,124 @@
-"""A room as one player sees it."""
+"""A room as one player sees it, with its scene and its initiative order."""
 
 from collections.abc import Container
+from typing import Any
 
-from rollserver.rules.model import Facts
-from rollserver.views.events.base import Event, untyped
-from rollserver.world.entities import Character, Scene
+from msgspec import UNSET
+
+from rollserver.rules.system import System
+from rollserver.text.wording import listed
+from rollserver.views.events.rooms import RoomChanged, RoomListed, RoomShown, SystemShown
+from rollserver.views.events.scenes import InitiativeOrder, Place, Scene, SceneChange, SceneChanged
+from rollserver.world import entities
+from rollserver.world.entities import Character, Room
 from rollserver.world.world import World
 
 MOST_NAMES = 60
 
 
 def some_names(names: list[str]) -> str:
-    more = len(names) - MOST_NAMES
-    return ", ".join(names[:MOST_NAMES]) + f", and {more} more" * (more > 0)
+    shown, more = ", ".join(names[:MOST_NAMES]), len(names) - MOST_NAMES
+    return f"{shown}, and {more} more" if more > 0 else shown
 
 
-def room_line(room: Facts) -> str:
-    locked = ", locked" if room["locked"] else ""
-    return f"Room: {room['name']} ({room['system']}{locked}), {room['online']} online"
+def _heading(room: Room | RoomListed) -> str:
+    locked = ", locked" if room.locked else ""
+    return f"Room: {room.name} ({room.system}{locked})"
 
 
-def scene_facts(world: World, scene: Scene) -> Facts:
-    return {
-        "id": scene.code,
-        "title": scene.title,
-        "room": scene.room_name,
-        "runner": world.characters[scene.runner].name,
-        "started": scene.started,
-        "logged": scene.logged,
-        "running": scene.last_seq is None,
-    }
+def room_line(room: RoomListed) -> str:
+    return f"{_heading(room)}, {room.online} online"
 
 
-def scene_line(scene: Facts) -> str:
-    logging = "It is being logged." if scene["logged"] else "It is not logged."
-    return f"Scene: {scene['title']}, run by {scene['runner']}. {logging}"
-
-
-def initiative_event(scene: Scene, is_new_turn: bool = False) -> Event:
-    order = [{"who": each.name, "score": each.score} for each in scene.order]
-    fields: Facts = {"order": order, "round": scene.round}
-    text = "Initiative: " + (", ".join(f"{each.name} ({each.score})" for each in scene.order) or "nobody yet") + "."
-    if acting := next((each.name for each in scene.order if each.character == scene.acting), ""):
-        whose = f"Round {scene.round}: it is {acting}'s turn."
-        fields["acting"], text = acting, whose if is_new_turn else f"{text} {whose}"
-    return untyped("initiative", text, "notice", **fields)
-
-
-def room_event(world: World, viewer: Character, online: Container[int]) -> Event:
-    room = world.rooms[viewer.room]
+def room_event(world: World, viewer: Character, online: Container[int]) -> RoomShown:
+    room, scene = world.rooms[viewer.room], world.scene_in(viewer.room)
     players = sorted(world.names_of(player for player in world.players_in[room.id] if player in online))
     npcs = (world.characters[npc] for npc in world.npcs_in[room.id])
     npc_names = sorted(npc.name for npc in npcs if world.exists_for(viewer, npc))
-    fields: Facts = {"name": room.name, "system": room.system, "description": room.description, "locked": room.locked}
-    lines = [f"Room: {room.name} ({room.system}{', locked' * room.locked})"]
-    lines += [f"Description: {room.description}"] if room.description else []
-    lines += [f"{label}: {some_names(names)}" for label, names in (("Here", players), ("NPCs", npc_names)) if names]
-    if scene := world.scene_in(room.id):
-        fields["scene"] = scene_facts(world, scene)
-        lines.append(scene_line(fields["scene"]))
-    return untyped("room", "\n".join(lines), "heading", **fields, players=players, npcs=npc_names)
+    lines = [_heading(room)]
+    if room.description:
+        lines.append(f"Description: {room.description}")
+    if players:
+        lines.append(f"Here: {some_names(players)}")
+    if npc_names:
+        lines.append(f"NPCs: {some_names(npc_names)}")
+    if scene:
+        lines.append(scene_line(scene_facts(world, scene)))
+    return RoomShown(
+        text="\n".join(lines),
+        name=room.name,
+        system=room.system,
+        description=room.description,
+        locked=room.locked,
+        players=players,
+        npcs=npc_names,
+        scene=scene_facts(world, scene) if scene else UNSET,
+    )
+
+
+def room_changed(room: Room, by: str, what: str) -> RoomChanged:
+    return RoomChanged(
+        text=f"{by} {what}", name=room.name, system=room.system, description=room.description, locked=room.locked, by=by
+    )
+
+
+def system_event(system: System[Any], room: Room, systems: list[str]) -> SystemShown:
+    house_rules = system.house_rules()
+    lines = [
+        f"System: {system.id} ({system.summary}). See: help {system.id}",
+        *(f"House rule: {name} = {str(value).lower()}" for name, value in house_rules.items()),
+        f"This room plays {room.system}. The systems are {listed(systems)}.",
+    ]
+    text = "\n".join(lines)
+    return SystemShown(text=text, id=system.id, summary=system.summary, house_rules=house_rules, systems=systems)
+
+
+def scene_facts(world: World, scene: entities.Scene) -> Scene:
+    return Scene(
+        id=scene.code,
+        title=scene.title,
+        room=scene.room_name,
+        runner=world.characters[scene.runner].name,
+        started=scene.started,
+        logged=scene.logged,
+        running=scene.last_seq is None,
+    )
+
+
+def scene_line(scene: Scene) -> str:
+    logging = "It is being logged." if scene.logged else "It is not logged."
+    return f"Scene: {scene.title}, run by {scene.runner}. {logging}"
+
+
+def scene_changed(scene: Scene, how: SceneChange, by: str) -> SceneChanged:
+    if how == "started":
+        logging = "What is said and rolled openly here is being logged." if scene.logged else "It is not logged."
+        text = f"{by} starts the scene {scene.title}. {logging}"
+    elif how == "ended":
+        advice = f" For its log, type: +log {scene.id}" if scene.logged else ""
+        text = f"{by} ends the scene {scene.title}.{advice}"
+    else:
+        text = f"The log of {scene.title} is removed."
+    return SceneChanged(
+        text=text,
+        how=how,
+        by=by,
+        id=scene.id,
+        title=scene.title,
+        room=scene.room,
+        runner=scene.runner,
+        started=scene.started,
+        logged=scene.logged,
+        running=scene.running,
+    )
+
+
+def initiative_event(scene: entities.Scene, is_new_turn: bool = False) -> InitiativeOrder:
+    order = [Place(who=each.name, score=each.score) for each in scene.order]
+    places = ", ".join(f"{place.who} ({place.score})" for place in order)
+    text = f"Initiative: {places or 'nobody yet'}."
+    acting = next((each.name for each in scene.order if each.character == scene.acting), "")
+    if acting:
+        turn = f"Round {scene.round}: it is {acting}'s turn."
+        text = turn if is_new_turn else f"{text} {turn}"
+    return InitiativeOrder(text=text, order=order, round=scene.round, acting=acting or UNSET)

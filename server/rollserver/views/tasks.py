@@ -1,39 +1,91 @@
 """An extended test, for someone who works on it or runs it."""
 
-from rollserver.rules.model import Facts
+from msgspec import UNSET
+
 from rollserver.text.times import format_moment, format_span
 from rollserver.text.wording import counted, listed
-from rollserver.world.entities import Task
+from rollserver.views.events.tasks import Contribution, Task, TaskChanged, TaskHistory
+from rollserver.world import entities
 from rollserver.world.world import World
 
 
-def task_facts(world: World, task: Task, with_goal: bool) -> Facts:
-    facts: Facts = {
-        "name": task.name,
-        "system": task.system,
-        "owner": world.name_of(task.owner),
-        "helpers": world.names_of(task.helpers),
-        "tally": task.tally,
-        "rolls": sum(not each.void for each in task.contributions),
-        "interval": task.interval,
-        "goal_hidden": task.goal_hidden,
-    }
-    if with_goal and task.goal is not None:
-        facts |= {"goal": task.goal, "reached": task.tally >= task.goal}
-    return facts
+def task_facts(world: World, task: entities.Task, known_goal: int | None) -> Task:
+    return Task(
+        name=task.name,
+        system=task.system,
+        owner=world.name_of(task.owner),
+        helpers=world.names_of(task.helpers),
+        tally=task.tally,
+        rolls=sum(not each.void for each in task.contributions),
+        interval=task.interval,
+        goal_hidden=task.goal_hidden,
+        goal=UNSET if known_goal is None else known_goal,
+        reached=UNSET if known_goal is None else task.tally >= known_goal,
+    )
 
 
-def task_line(task: Facts) -> str:
-    successes = counted(task["goal" if "goal" in task else "tally"], "success", "successes")
-    text = f"{task['owner']}'s task {task['name']} ({task['system']}): "
-    text += f"{task['tally']} of {successes}" if "goal" in task else successes
-    notes = [f" after {counted(task['rolls'], 'roll')}"]
-    notes += ["goal reached"] * task.get("reached", False) + ["the goal is hidden"] * task["goal_hidden"]
-    notes += [f"helped by {listed(task['helpers'])}"] * bool(task["helpers"])
-    notes += [f"{format_span(task['interval'])} between rolls"] * bool(task["interval"])
-    return f"{text}{'; '.join(notes)}."
+def task_line(task: Task) -> str:
+    if task.goal is UNSET:
+        progress = counted(task.tally, "success", "successes")
+    else:
+        progress = f"{task.tally} of {counted(task.goal, 'success', 'successes')}"
+    notes = [f"{progress} after {counted(task.rolls, 'roll')}"]
+    if task.reached is True:
+        notes.append("goal reached")
+    if task.goal_hidden:
+        notes.append("the goal is hidden")
+    if task.helpers:
+        notes.append(f"helped by {listed(task.helpers)}")
+    if task.interval:
+        notes.append(f"{format_span(task.interval)} between rolls")
+    return f"{task.owner}'s task {task.name} ({task.system}): {'; '.join(notes)}."
 
 
-def contribution_line(entry: Facts) -> str:
-    void = ", void" if entry["void"] else ""
-    return f"{format_moment(entry['time'])}: {entry['who']} added {entry['count']} (receipt {entry['receipt']}{void})"
+def task_changed(
+    task: Task, by: str, what: str, added: entities.Contribution | None = None, removed: bool = False
+) -> TaskChanged:
+    return TaskChanged(
+        text=f"{what} {task_line(task)}",
+        name=task.name,
+        system=task.system,
+        owner=task.owner,
+        helpers=task.helpers,
+        tally=task.tally,
+        rolls=task.rolls,
+        interval=task.interval,
+        goal_hidden=task.goal_hidden,
+        goal=task.goal,
+        reached=task.reached,
+        by=by,
+        receipt=added.receipt if added else UNSET,
+        added=added.count if added else UNSET,
+        removed=removed,
+    )
+
+
+def contribution_facts(entry: entities.Contribution) -> Contribution:
+    return Contribution(receipt=entry.receipt, who=entry.who, count=entry.count, time=entry.time, void=entry.void)
+
+
+def contribution_line(entry: Contribution) -> str:
+    void = ", void" if entry.void else ""
+    return f"{format_moment(entry.time)}: {entry.who} added {entry.count} (receipt {entry.receipt}{void})"
+
+
+def task_history(task: Task, text: str, entries: list[Contribution], page: int, more: bool) -> TaskHistory:
+    return TaskHistory(
+        text=text,
+        name=task.name,
+        system=task.system,
+        owner=task.owner,
+        helpers=task.helpers,
+        tally=task.tally,
+        rolls=task.rolls,
+        interval=task.interval,
+        goal_hidden=task.goal_hidden,
+        goal=task.goal,
+        reached=task.reached,
+        entries=entries,
+        page=page,
+        more=more,
+    )

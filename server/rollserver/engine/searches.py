@@ -7,10 +7,10 @@ from itertools import chain
 
 from rollgrammar import plain
 from rollserver.engine.context import CommandContext
-from rollserver.rules.model import Facts
 from rollserver.store.archive import Archive, Search, search_for
 from rollserver.text.times import read_moment
 from rollserver.text.vocabulary import fold
+from rollserver.views.events.rolls import ProofEvent, RollEvent, ShownRecord
 from rollserver.views.replays import disclosed
 from rollserver.views.secrecy.disclosure import Disclosure, Viewer
 from rollserver.world.name_lists import LONGEST_NAME_WORDS
@@ -30,17 +30,20 @@ def seen(archive: Archive, search: Search, viewer: Viewer) -> Iterator[Disclosur
         return found
     # `str` finds Strength and `d20` finds 1d20, but `str` does not find destroy.
     wanted = re.compile(rf"(?<![^\W\d])(?:{'|'.join(re.escape(fold(each)) for each in search.about)})")
-    return (disclosure for disclosure in found if wanted.search(_subject(disclosure.facts())))
+    return (disclosure for disclosure in found if wanted.search(_subject(disclosure.shown())))
 
 
-def _sides(record: Facts) -> list[Facts]:
-    """A proof or a call is its own only side."""
-    sides: list[Facts] = record.get("sides", [record])
-    return sides
+def _sides(record: ShownRecord) -> list[tuple[str, str]]:
+    """The name and trait of each side. A proof or a call is its own only side, and a call's has no name."""
+    if isinstance(record, RollEvent):
+        return [(side.who, side.trait) for side in record.sides]
+    return [(record.who if isinstance(record, ProofEvent) else "", record.trait)]
 
 
-def _subject(record: Facts) -> str:
-    texts = [*(side.get("trait", "") for side in _sides(record)), record.get("reason", ""), record.get("task", "")]
+def _subject(record: ShownRecord) -> str:
+    texts = [*(trait for _, trait in _sides(record)), record.reason]
+    if isinstance(record, RollEvent):
+        texts.append(record.task)
     return "\n".join(" ".join(map(fold, text.split())) for text in texts)
 
 
@@ -136,6 +139,6 @@ def _npcs_shown(names: Collection[str], players: Collection[int], viewer: Viewer
     for npc, name in archive.actors(players):
         if fold(name) in names:
             records = seen(archive, search_for(viewer)._replace(character=npc), viewer)
-            if any(side.get("who") == name for record in records for side in _sides(record.facts())):
+            if any(who == name for record in records for who, _ in _sides(record.shown())):
                 shown[npc] = name
     return shown

@@ -1,0 +1,69 @@
+"""Looking back, and settling disputes."""
+
+from typing import Any
+
+from msgspec import UNSET, UnsetType
+
+from rollserver.views.events.base import Event
+from rollserver.views.events.rolls import Receipt
+
+
+class Revealed(Event, frozen=True, kw_only=True, tag="reveal"):
+    """A record is shown with `+reveal`. `record` is its own event."""
+
+    style = "notice"
+    id: Receipt
+    by: str
+    age: int
+    record: Any
+    private_rolls_around: int | UnsetType = UNSET
+
+
+class Voided(Event, frozen=True, kw_only=True, tag="void"):
+    """A record is marked with `+void` as not counting."""
+
+    style = "notice"
+    id: Receipt
+    by: str
+    why: str
+
+
+class SealShown(Event, frozen=True, kw_only=True, tag="seal"):
+    """The answer to `+seal`."""
+
+    commitment: str
+    phrase: str
+
+
+class RollsListed(Event, frozen=True, kw_only=True, tag="rolls"):
+    """The end of the replays of `+rolls`."""
+
+    style = "quiet"
+    count: int
+    page: int
+    more: bool
+
+
+class Recapped(Event, frozen=True, kw_only=True, tag="recap"):
+    """The end of the replays of `+recap`."""
+
+    style = "quiet"
+    count: int
+    more: bool
+
+
+class Resumed(Event, frozen=True, kw_only=True, tag="resumed"):
+    """The end of the replays of `+resume`. With `more`, ask again from `next`."""
+
+    style = "quiet"
+    count: int
+    more: bool
+    next: str
+
+
+class LedgerPage(Event, frozen=True, kw_only=True, tag="ledger"):
+    """The answer to `+ledger`."""
+
+    lines: list[str]
+    page: int
+    more: bool

@@ -1,0 +1,35 @@
+"""Who knows of an open call, and what its refusals and its summary may say."""
+
+from collections.abc import Iterable
+
+from rollserver.errors import Refusal
+from rollserver.views.secrecy.disclosure import Viewer
+from rollserver.world.entities import Call, Character
+from rollserver.world.world import World
+
+
+def calls_within_hearing(calls: Iterable[Call], viewer: Viewer) -> list[Call]:
+    return [call for call in calls if viewer.may_hear(call.room)]
+
+
+def calls_listed_for(world: World, viewer: Viewer) -> list[Call]:
+    """The open calls of the viewer's room, and those that the viewer made or was named in."""
+    room = world.characters[viewer.id].room
+    known = (call for call in world.calls if call.room == room or viewer.id in (call.caller, *call.asked))
+    return calls_within_hearing(known, viewer)
+
+
+def caller_of(world: World, call: Call) -> Viewer:
+    """The viewer for whom a call's terms are read and its answers summed up, whoever makes the last roll."""
+    return Viewer(call.caller, call.caller in world.monitors)
+
+
+def may_know_why_it_fails(call: Call, asker: Character, roller: Character) -> bool:
+    """The cause may lie in hidden terms or in a sheet, so only someone who may read both is told it."""
+    return asker.is_monitor or (asker.id == roller.id and not call.hidden and not call.cast)
+
+
+def check_may_oppose_unseen(world: World, caller: Character, opponent: Character) -> None:
+    """A hidden call against a sheet that the caller may not read would probe it with nobody told."""
+    if not world.controls(caller, opponent):
+        raise Refusal(f"A hidden call of yours can be against only your own NPCs, not {opponent.name}.", "forbidden")

@@ -1,0 +1,79 @@
+"""Whom an event reaches, live or in a replay, and what `+ignore` stops."""
+
+from collections.abc import Collection, Container, Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from rollserver.ledger.records import Announced, Mark, characters_named
+from rollserver.views.secrecy.disclosure import BYSTANDER, Viewer, hidden_by
+from rollserver.views.secrecy.marks import sees_result
+from rollserver.world.entities import Character, Token
+from rollserver.world.world import World
+
+_IGNORABLE = frozenset({"speech", "page", "whisper", "presence", "task", "invited"})
+
+
+class Listener(Protocol):
+    """A connection that is logged in."""
+
+    @property
+    def player(self) -> int: ...
+    @property
+    def token(self) -> Token | None: ...
+    @property
+    def rooms(self) -> frozenset[int] | None: ...
+
+
+L = TypeVar("L", bound=Listener)
+
+
+def ignores_event(player: Character, kind: str, author: int, monitors: Container[int]) -> bool:
+    return kind in _IGNORABLE and player.ignores(author, monitors)
+
+
+def ignores_record(player: Character, record: Announced, monitors: Container[int]) -> bool:
+    """A player can ignore only a record that was sent `to` them. They still get what is public, what they are owed as a
+    caller or a monitor, and what reads their sheet, or `to` would let it be probed with nobody told."""
+    audience = record.audience
+    is_owed = audience.secrecy == "public" or player.id in audience.also or player.id in characters_named(record)
+    return not is_owed and player.ignores(record.by_id, monitors)
+
+
+def not_ignoring_event(world: World, players: set[int], kind: str, author: int) -> set[int]:
+    if kind not in _IGNORABLE:
+        return players
+    return {player for player in players if not world.characters[player].ignores(author, world.monitors)}
+
+
+def not_ignoring_record(world: World, players: set[int], record: Announced) -> set[int]:
+    if not record.audience.named:
+        return players
+    return {player for player in players if not ignores_record(world.characters[player], record, world.monitors)}
+
+
+def within_hearing(listeners: Iterable[L], room: int) -> list[L]:
+    """The listeners who hear of a room. A token that is confined to some rooms hears only of those."""
+    return [each for each in listeners if each.rooms is None or room in each.rooms]
+
+
+def by_viewer(
+    listeners: Iterable[L], record: Announced, told: Container[int], monitors: Container[int]
+) -> dict[Viewer, list[L]]:
+    """The listeners, grouped for `disclose`. Those who are owed no more than anyone in the room share one viewer."""
+    author = 0 if record.audience.secrecy == "public" and not hidden_by(record) else record.by_id
+    groups: dict[Viewer, list[L]] = {}
+    bystanders = []
+    for listener in listeners:
+        player = listener.player
+        if player in told or player in monitors or player == author or listener.token:
+            groups.setdefault(Viewer(player, player in monitors, listener.rooms), []).append(listener)
+        else:
+            bystanders.append(listener)
+    if bystanders:
+        groups[BYSTANDER] = bystanders
+    return groups
+
+
+def shown_the_names(world: World, record: Announced, marks: Sequence[Mark], told: Collection[int]) -> list[int]:
+    """The players, online or not, who learn from a new record of each character that it names."""
+    present = world.players_in[record.room_id] if record.audience.secrecy == "public" else ()
+    return [player for player in {*told, *present} if sees_result(record, Viewer(player), marks)]
