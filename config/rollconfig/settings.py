@@ -14,6 +14,7 @@ class GameSettings(Struct, frozen=True):
     system: str
     sample: bool
     registration: Literal["open", "invite", "closed"]
+    mark_unapproved: bool
 
 
 class ServerSettings(Struct, frozen=True):
@@ -59,6 +60,8 @@ class Limits(Struct, frozen=True):
     import_bytes: Count
     import_unpacked_bytes: Count
     import_rows: Count
+    characters_per_person: Count
+    notes_per_character: Count
     rooms_per_player: Count
     logs_per_player: Count
     npcs_per_scene: Count

@@ -137,7 +137,7 @@ def test_a_ticket_logs_in_until_logout_a_new_password_or_a_week(table, end):
     log_in = f"connect/ticket {ann.last('ticket')['secret']}"
     assert "Welcome, Ann" in table.visitor().do(log_in)
     if end:
-        ann.do(end)
+        (ann if end == "LOGOUT" else table.log_in("Ann")).do(end)
     else:
         table.wait(7 * 24 * 3600)
     assert "run out" in table.visitor().refused(log_in)

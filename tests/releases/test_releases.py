@@ -5,11 +5,14 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from harness import PASSWORD, START, Table
 from night_support import shell
-from rollserver.store.migrations import tables_in
+from rollserver.store.folder import DATABASE
+from rollserver.store.migrations import STEPS, tables_in, version_of
+from rollserver.world.entities import Person
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/game.backup"))
 
@@ -94,10 +97,40 @@ def test_its_ledger_verifies_and_grows(kept, tmp_path):
 
 
 def test_something_of_every_kind_is_kept(table):
-    kinds, tables = set(), set()
+    kinds, tables, versions = set(), set(), set()
     for release in RELEASES:
         with closing(sqlite3.connect(f"{(release / 'game.backup').as_uri()}?immutable=1", uri=True)) as db:
             kinds |= {kind for (kind,) in db.execute("SELECT kind FROM entities")}
             tables |= {name for name in tables_in(db) if db.execute(f"SELECT 1 FROM {name}").fetchone()}
+            versions.add(version_of(db))
+    if len(STEPS) not in versions:  # the next release will store a game of its own
+        assert len(STEPS) == max(versions) + 1
+        return
     assert kinds >= table.game.world.tables.keys()
     assert tables >= tables_in(table.game.store._db)
+
+
+def test_each_player_of_the_first_release_becomes_a_person_with_one_character(tmp_path):
+    with closing(sqlite3.connect(f"{(RELEASES[0] / 'game.backup').as_uri()}?immutable=1", uri=True)) as db:
+        stored = [json.loads(body) for (body,) in db.execute("SELECT body FROM entities WHERE kind = 'character'")]
+    players = [each for each in stored if each["role"] != "npc"]
+    assert all(any(key in each for each in players) for key in ("muted", "banned", "display"))
+    with closing(Kept(RELEASES[0], tmp_path / "game").table) as table:
+        world = table.game.world
+        assert len(list(world.people)) == len(players)
+        for old in players:
+            person = world.person_of(world.characters[old["id"]])
+            kept = {key: old[key] for key in ("id", "password", "muted", "banned", "display") if key in old}
+            assert person == msgspec.convert(kept | {"characters": [old["id"]]}, Person)
+        assert not any(each.person for each in world.characters if each.is_npc)
+        bodies = table.game.store._db.execute("SELECT body FROM entities WHERE kind = 'character'")
+        assert not any(b"argon2" in body for (body,) in bodies)
+
+
+def test_a_folder_of_the_first_release_can_be_read_before_it_is_upgraded(tmp_path):
+    assert shell("restore", RELEASES[0] / "game.backup", "--data", tmp_path).code == 0
+    before = (tmp_path / DATABASE).read_bytes()
+    old = (RELEASES[0] / "ledger.jsonl").read_bytes().splitlines()
+    assert parsed(shell("ledger", "--data", tmp_path).data.splitlines())[:-1] == parsed(old)[:-1]
+    assert shell("backup", tmp_path / "copy.backup", "--data", tmp_path).code == 0
+    assert (tmp_path / DATABASE).read_bytes() == before

@@ -12,6 +12,7 @@ from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.credentials import digest_of, guess, is_claim_code, set_password
 from rollserver.engine.passwords import check_new_password, unquoted
+from rollserver.engine.people import add_person
 from rollserver.engine.presence import end_once_stored, log_in, log_out, start_login_timer
 from rollserver.errors import Refusal
 from rollserver.text.times import format_span
@@ -23,7 +24,7 @@ from rollserver.views.events.talk import Online, Who
 from rollserver.views.secrecy.characters import may_locate
 from rollserver.world.entities import Character, Display, Invitation
 from rollserver.world.names import tidy_name
-from rollserver.world.naming import check_name_is_free, make_way_for
+from rollserver.world.naming import check_name_is_free
 
 _MOST_READINGS = 4
 _LONGEST_TYPED_NAME = 1000  # folding a whole line of odd Unicode would hold up the game
@@ -88,12 +89,10 @@ async def create(context: CommandContext) -> None:
         game.guards.count_creation(context.session.address, game.clock.seconds())
         raise
     _check_newcomer(context, name)
-    make_way_for(world, name)
     invitation = _invitation(context, context.session.invitation)
     if invitation:
         world.invitations.remove(invitation)
-    player = world.characters.put(Character(world.new_id(), name, "player", world.meta.lobby, hashed))
-    game.store.begin_room_visit(player.id, player.room)
+    player = add_person(context.transaction, name, hashed)
     game.guards.count_creation(context.session.address, game.clock.seconds())
     log_in(context, player)
     context.reply(Text(text=_first_steps(context)))
@@ -124,9 +123,10 @@ def _player_for(context: CommandContext, typed: str) -> Character | None:
 async def _with_password(context: CommandContext, player: Character | None, password: str) -> Character | None:
     if player is None:
         return None
-    is_right = await context.in_worker("hash", partial(context.game.passwords.matches, player.password, password))
+    hashed = context.world.person_of(player).password
+    is_right = await context.in_worker("hash", partial(context.game.passwords.matches, hashed, password))
     current = context.world.characters[player.id]
-    return current if is_right and current.password == player.password else None
+    return current if is_right and context.world.person_of(current).password == hashed else None
 
 
 @command(
@@ -138,8 +138,8 @@ async def _with_password(context: CommandContext, player: Character | None, pass
     holds_secrets=True,
 )
 async def connect(context: CommandContext) -> None:
-    """Logs in. Put a name with spaces in double quotes. Leave the password out to be asked for it unseen. You may be
-    logged in from several places at once."""
+    """Logs in, as any of your characters. Put a name with spaces in double quotes. Leave the password out to be asked
+    for it unseen. You may be logged in from several places at once."""
     name, password = _credentials(context, is_new=False)
     if not password:
         _ask_for_password(context, name)
@@ -177,7 +177,8 @@ def _old_and_new(context: CommandContext) -> list[tuple[str, str]]:
 
 @command("@password <old>=<new>", "@password opensesame=mellon123", scope="account", holds_secrets=True)
 async def change_password(context: CommandContext) -> None:
-    """Changes your password, and ends your other connections. Tokens carry on. If you forget it, ask the host."""
+    """Changes the password of all your characters, and ends your other connections. Tokens carry on. If you forget it,
+    ask the host."""
     readings = _old_and_new(context)
     check_new_password(readings[0][1], context.game.limits)
 
@@ -190,7 +191,7 @@ async def change_password(context: CommandContext) -> None:
     new = await guess(context, new_if_old_is_right, "The old password is wrong.")
     check_new_password(new, context.game.limits)
     hashed = await context.in_worker("hash", partial(context.game.passwords.hash, new))
-    set_password(context.transaction, context.me, hashed, spared=context.session)
+    set_password(context.transaction, context.person, hashed, spared=context.session)
     context.reply(PasswordChanged(text="Your password is changed."))
 
 

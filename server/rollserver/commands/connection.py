@@ -79,7 +79,7 @@ def display(context: CommandContext) -> None:
         context.transaction.on_undo(partial(session.override, session.display))
         session.override(replace(session.display, **{field: choices[value]}))
         if session.player and not session.token:
-            context.world.characters.update(context.me, display=session.display)
+            context.world.people.update(context.person, display=session.display)
     screen = session.screen
     colour, reader = ("on" if each else "off" for each in (screen.colour, screen.screen_reader))
     text = f"Display: colour {colour}, encoding {screen.encoding}, screenreader {reader}, width {screen.width}."

@@ -25,6 +25,9 @@ def _read_sanction(context: CommandContext) -> tuple[Character, Sanction]:
     player = context.players.one(term[1] if term else name)
     if player.is_monitor:
         raise Refusal(f"{player.name} is a monitor. The owner must first type +monitor/remove.", "forbidden")
+    for alt in context.world.person_of(player).characters:
+        if alt in context.world.monitors:
+            raise Refusal(f"{player.name} is played by {context.world.name_of(alt)}, who is a monitor.", "forbidden")
     return player, Sanction(short_note(reason, "A reason"), context.now + read_span(term[2]) if term else None)
 
 
@@ -44,9 +47,11 @@ def _tell(context: CommandContext, player: Character, how: str, sanction: Sancti
 
 def _lift(context: CommandContext, how: str) -> None:
     player = context.players.one(context.required())
-    sanction = getattr(player, how)
+    person = context.world.person_of(player)
+    sanction = getattr(person, how)
     if sanction and sanction.holds(context.now):
-        _tell(context, context.world.characters.update(player, **{how: None}), f"un{how}")
+        context.world.people.update(person, **{how: None})
+        _tell(context, player, f"un{how}")
     else:
         text = f"{player.name} is not {how}."
         context.reply(events.Sanctioned(text=text, who=player.name, by=context.me.name, how=f"un{how}"))
@@ -55,16 +60,18 @@ def _lift(context: CommandContext, how: str) -> None:
 def _disconnect(context: CommandContext, player: Character, sanction: Sanction) -> None:
     """The reason is said again, since the closing words are all that the page and a bot's error show."""
     why = f"You are disconnected by {context.me.name}: {sanction.reason}"
-    end_once_stored(context.transaction, context.game.registry.sessions_of([player.id]), why)
+    alts = [each for each in context.world.person_of(player).characters if each != player.id]
+    end_once_stored(context.transaction, context.game.registry.sessions_of([player.id, *alts]), why, alts)
 
 
 @command(
     "+mute <name>[ for <time>]=<reason>", "+mute Nim for 30m=Shouting over the others", need="monitor", scope="moderate"
 )
 def mute(context: CommandContext) -> None:
-    """Stops a player talking, naming things and giving reasons on rolls. They can still roll, and page monitors."""
+    """Stops a player talking, naming things and giving reasons on rolls, as any of their characters. They can still
+    roll, and page monitors."""
     player, sanction = _read_sanction(context)
-    context.world.characters.update(player, muted=sanction)
+    context.world.people.update(context.world.person_of(player), muted=sanction)
     _tell(context, player, "muted", sanction)
 
 
@@ -84,20 +91,21 @@ def unmute(context: CommandContext) -> None:
 def boot(context: CommandContext) -> None:
     """Ends a player's connections. With a time, they cannot log in again until it has passed."""
     player, sanction = _read_sanction(context)
-    if not sanction.until and player.id not in context.game.registry.listening:
+    person = context.world.person_of(player)
+    if not sanction.until and not context.game.registry.sessions_of(person.characters):
         raise Refusal(f"{player.name} is not connected. To keep them out, add a time or use +ban.", "not_found")
-    if sanction.until and not (player.banned and player.banned.holds(sanction.until)):
-        context.world.characters.update(player, banned=sanction)
+    if sanction.until and not (person.banned and person.banned.holds(sanction.until)):
+        context.world.people.update(person, banned=sanction)
     _tell(context, player, "booted", sanction)
     _disconnect(context, player, sanction)
 
 
 @command("+ban <name>[ for <time>]=<reason>", "+ban Nim for 2 weeks=Harassment", need="monitor", scope="moderate")
 def ban(context: CommandContext) -> None:
-    """Ends a player's connections and keeps them and their tokens out. To stop them making a new character, type
+    """Ends a player's connections and keeps out all their characters and tokens. To stop them starting afresh, type
     +registration invite."""
     player, sanction = _read_sanction(context)
-    context.world.characters.update(player, banned=sanction)
+    context.world.people.update(context.world.person_of(player), banned=sanction)
     _tell(context, player, "banned", sanction)
     _disconnect(context, player, sanction)
 
@@ -109,21 +117,24 @@ def unban(context: CommandContext) -> None:
 
 
 def _sanction_line(entry: events.Sanction) -> str:
-    return f"{entry.who} is {entry.how} {format_term(entry.until or None)}: {entry.reason}"
+    alts = f" (also {listed(entry.alts)})" if entry.alts else ""
+    return f"{entry.who}{alts} is {entry.how} {format_term(entry.until or None)}: {entry.reason}"
 
 
 @command("+sanctions [page <n>]", "+sanctions", need="monitor", scope="moderate")
 def sanctions(context: CommandContext) -> None:
     """Lists who is muted or banned now, until when, and why."""
     held = sorted(
-        (player.name, how, sanction)
-        for player in context.world.characters
-        for how, sanction in (("muted", player.muted), ("banned", player.banned))
+        (context.world.names_of(person.characters), how, sanction)
+        for person in context.world.people
+        for how, sanction in (("muted", person.muted), ("banned", person.banned))
         if sanction and sanction.holds(context.now)
     )
     entries = (
-        events.Sanction(who=name, how=how, reason=sanction.reason, until=sanction.until or UNSET)
-        for name, how, sanction in held
+        events.Sanction(
+            who=names[0], alts=names[1:] or UNSET, how=how, reason=sanction.reason, until=sanction.until or UNSET
+        )
+        for names, how, sanction in held
     )
     found = list_page(context, entries, _sanction_line, "Sanctions:", "Nobody is muted or banned.")
     context.reply(events.Sanctions(text=found.text, sanctions=found.entries, page=found.page, more=found.more))

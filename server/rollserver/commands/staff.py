@@ -29,7 +29,8 @@ _REGISTRATIONS = Vocabulary("kind of registration", ("open", "invite", "closed")
 
 
 def _set_role(context: CommandContext, player: Character, role: Role, text: str) -> None:
-    context.world.characters.update(player, role=role, muted=None, banned=None)
+    context.world.characters.update(player, role=role)
+    context.world.people.update(context.world.person_of(player), muted=None, banned=None)
     event = RoleChanged(text=text, who=player.name, role=role, by=context.me.name)
     tell_players(context.transaction, context.me.id, 0, {context.me.id, player.id}, event)
 

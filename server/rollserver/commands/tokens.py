@@ -25,16 +25,18 @@ _SCOPES = Vocabulary("scope", [*SCOPES, "all"], see=f"Choose from: {', '.join(SC
 
 
 def _own(context: CommandContext) -> dict[str, Token]:
-    me = context.me.id
-    return {token.name: token for token in context.world.tokens if token.owner == me}
+    """A token acts for one character, but its person can list and revoke it as any of theirs."""
+    characters = context.person.characters
+    return {token.name: token for token in context.world.tokens if token.owner in characters}
 
 
 def _shape(context: CommandContext, token: Token) -> events.Token:
     scopes = [scope for scope in SCOPES if scope in token.scopes]
+    who = UNSET if token.owner == context.me.id else context.world.name_of(token.owner)
     if token.rooms is None:
-        return events.Token(name=token.name, scopes=scopes)
+        return events.Token(name=token.name, scopes=scopes, who=who)
     rooms = sorted(room.name for room in map(context.world.rooms.get, token.rooms) if room)
-    return events.Token(name=token.name, scopes=scopes, rooms=rooms)
+    return events.Token(name=token.name, scopes=scopes, rooms=rooms, who=who)
 
 
 def _rooms_named(context: CommandContext, typed: str) -> frozenset[int]:
@@ -50,7 +52,8 @@ def _rooms_named(context: CommandContext, typed: str) -> frozenset[int]:
 
 def _line(token: events.Token) -> str:
     rooms = "any room" if token.rooms is UNSET else (listed(token.rooms) or "no room that remains")
-    return f"Token {token.name}: {listed(token.scopes)}, in {rooms}"
+    whose = f" (acts for {token.who})" if token.who else ""
+    return f"Token {token.name}{whose}: {listed(token.scopes)}, in {rooms}"
 
 
 @command(
@@ -62,9 +65,9 @@ def _line(token: events.Token) -> str:
     holds_secrets=True,
 )
 def new_token(context: CommandContext) -> None:
-    """Makes a secret with which a program logs in as you, and shows it this once. The scopes are read, roll, talk,
-    rooms, sheets, run and moderate, or all. The bot can do no more than you can, hears what you would hear, and is
-    named on its receipts. With rooms, it acts and hears only there."""
+    """Makes a secret with which a program logs in as this character, and shows it this once. The scopes are read, roll,
+    talk, rooms, sheets, run and moderate, or all. The bot can do no more than you can, hears what you would hear, and
+    is named on its receipts. With rooms, it acts and hears only there."""
     world = context.world
     typed, terms = context.split()
     name, own = read_title(context, typed, "token"), _own(context)
@@ -123,9 +126,9 @@ async def connect(context: CommandContext) -> None:
 @command("+ticket", "+ticket", scope="account", holds_secrets=True)
 def new_ticket(context: CommandContext) -> None:
     """Gives the secret with which the browser page logs you in again after a dropped link. It lasts a week, or until
-    you log out or change your password."""
+    you log out, or change your password on another connection."""
     tickets, secret = context.world.tickets, f"rsk_{secrets.token_hex(20)}"
-    own = [ticket for ticket in tickets if ticket.player == context.me.id]
+    own = [ticket for ticket in tickets if ticket.player in context.person.characters]
     for ticket in {*own[: 1 - _MOST_TICKETS], *(each for each in tickets if each.expires <= context.now)}:
         tickets.remove(ticket)
     ticket = tickets.put(Ticket(digest_of(secret), context.me.id, context.now + _TICKET_LIFE))

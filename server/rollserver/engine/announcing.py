@@ -103,7 +103,7 @@ def _keep(transaction: Transaction, event: Event, author: int, room: int, is_pub
 
 def _deliver(transaction: Transaction, seq: int, players: Iterable[int]) -> None:
     for player in players:
-        is_away = player not in transaction.game.registry.online
+        is_away = not transaction.game.registry.is_attended(player)
         transaction.game.store.add_delivery(player, seq, waiting=is_away)
         if is_away:
             transaction.require_storage()

@@ -16,7 +16,7 @@ class PendingAnswer:
         self._payer = response.session.payer
         self.lose = transaction.lose
         game = transaction.game
-        if game.shares.are_limited and self._payer not in game.world.monitors:
+        if game.shares.are_limited and response.session.player not in game.world.monitors:
             game.shares.charge(self._payer, "stored_bytes", transaction.bytes_stored, game.clock.seconds())
 
     def deliver(self) -> None:

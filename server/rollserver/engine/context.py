@@ -20,7 +20,7 @@ from rollserver.store.archive import Archive
 from rollserver.views.events.base import Event
 from rollserver.views.messages import Message
 from rollserver.views.secrecy.disclosure import Viewer
-from rollserver.world.entities import Character, Room
+from rollserver.world.entities import Character, Person, Room
 from rollserver.world.finding import Finder
 
 T = TypeVar("T")
@@ -74,6 +74,10 @@ class CommandContext:
     @property
     def me(self) -> Character:
         return self.world.characters[self.session.player]
+
+    @property
+    def person(self) -> Person:
+        return self.world.people[self.session.person]
 
     @property
     def room(self) -> Room:

@@ -10,7 +10,7 @@ from rollserver.engine.presence import end_once_stored
 from rollserver.engine.transaction import Transaction
 from rollserver.errors import Refusal
 from rollserver.sessions.session import Session
-from rollserver.world.entities import Character
+from rollserver.world.entities import Person
 
 T = TypeVar("T")
 
@@ -43,13 +43,14 @@ def is_claim_code(context: CommandContext, typed: str) -> bool:
     return bool(context.game.claim_code) and compare_digest(typed.upper().encode(), context.game.claim_code.encode())
 
 
-def set_password(transaction: Transaction, player: Character, hashed: str, spared: Session | None = None) -> None:
-    """Changes a password, and ends the tickets and the other connections that the old one let in."""
-    transaction.world.characters.update(player, password=hashed)
-    for ticket in transaction.world.tickets:
-        if ticket.player == player.id:
-            transaction.world.tickets.remove(ticket)
-    others = [
-        each for each in transaction.game.registry.sessions_of([player.id]) if each is not spared and not each.token
-    ]
-    end_once_stored(transaction, others, "Your password was changed. Log in again.")
+def set_password(transaction: Transaction, person: Person, hashed: str, spared: Session | None = None) -> None:
+    """Changes a password, and ends the connections and tickets that the old one let in, but for the spared one's."""
+    world = transaction.world
+    world.people.update(person, password=hashed)
+    for ticket in world.tickets:
+        if ticket.player in person.characters and not (spared and ticket.digest == spared.ticket):
+            world.tickets.remove(ticket)
+    sessions = transaction.game.registry.sessions_of(person.characters)
+    others = [each for each in sessions if each is not spared and not each.token]
+    lingering = person.characters if len(person.characters) > 1 else ()
+    end_once_stored(transaction, others, "Your password was changed. Log in again.", lingering)

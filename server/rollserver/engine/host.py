@@ -83,7 +83,7 @@ async def _reset_password(game: Game, order: ResetPassword) -> Answer:
     hashed = await game.workers("hash", partial(game.passwords.hash, password))
 
     def reset(transaction: Transaction) -> None:
-        set_password(transaction, player, hashed)
+        set_password(transaction, game.world.person_of(player), hashed)
         game.store.add_audit(transaction.now, HOST, f"reset the password of {player.name}")
 
     run_transaction(game, reset)

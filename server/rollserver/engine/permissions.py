@@ -62,14 +62,14 @@ def check(context: CommandContext, command: Command) -> None:
 
 
 def check_not_muted(context: CommandContext) -> None:
-    muted = context.me.muted
+    muted = context.person.muted
     if muted and muted.holds(context.now):
         raise Refusal(f"You are muted {format_term(muted.until)} ({muted.reason}). You may page monitors.", "forbidden")
 
 
 def check_may_name(context: CommandContext, rules: Rules[Any], traits: Iterable[str]) -> None:
     """A specialty that the game does not list is a player's own words, which a roll or a proof shows to others."""
-    if context.me.muted and isinstance(rules, System) and any(map(rules.is_own_words, traits)):
+    if context.person.muted and isinstance(rules, System) and any(map(rules.is_own_words, traits)):
         check_not_muted(context)
 
 

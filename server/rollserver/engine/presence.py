@@ -1,7 +1,9 @@
 """A player's coming, going and moving."""
 
+from collections.abc import Collection
 from functools import partial
 from itertools import islice
+from random import SystemRandom
 
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
@@ -27,20 +29,21 @@ from rollserver.world.entities import Character, Display, Room, Token
 from rollserver.world.stretches import with_stretch
 
 _ROWS_TO_GLANCE_AT = 50
+LINGER_SECONDS = (120, 600)
+_random = SystemRandom()
 
 
 def check_not_banned(context: CommandContext, player: Character) -> None:
-    if player.banned and player.banned.holds(context.now):
-        raise Refusal(
-            f"{player.name} is banned {format_term(player.banned.until)}: {player.banned.reason}", "forbidden"
-        )
+    ban = context.world.person_of(player).banned
+    if ban and ban.holds(context.now):
+        raise Refusal(f"{player.name} is banned {format_term(ban.until)}: {ban.reason}", "forbidden")
 
 
 def log_in(context: CommandContext, player: Character, token: Token | None = None) -> None:
     game, session = context.game, context.session
     check_not_banned(context, player)
-    is_arrival = token is None and player.id not in game.registry.online
-    game.registry.attach(session, player.id, token, context.now)
+    was_online, was_attended = player.id in game.registry.online, game.registry.is_attended(player.id)
+    game.registry.attach(session, player, token, context.now)
     context.transaction.on_undo(partial(game.registry.detach, session))
     context.transaction.after_commit(partial(stop_login_timer, session))
     session.joined_at = session.heard_at = game.store.seq
@@ -51,17 +54,29 @@ def log_in(context: CommandContext, player: Character, token: Token | None = Non
         text = f"You act for {player.name} through the token {token.name}."
         context.reply(replace(login, text=text, token=token.name))
         return
-    _adopt_display(context, player)
+    _stop_lingering(game, player.id)
+    _adopt_display(context)
     context.reply(replace(login, text=f"Welcome, {player.name}."))
     context.reply(room_event(context.world, context.me, game.registry.online))
     _show_waiting(context)
-    if is_arrival:
-        _offer_recap(context, player.left_at)
-        context.world.characters.update(player, left_at=None)
-        show_room(context.transaction, player, player.room, _presence(player, "connected"))
-    else:  # the other connections may have been dead for a while
+    if was_attended:  # the other connections may have been dead for a while
         others = (each for each in game.registry.sessions_of([player.id]) if each is not session and not each.token)
         _offer_recap(context, max(each.heard_at for each in others))
+    else:
+        _offer_recap(context, player.left_at)
+        context.world.characters.update(player, left_at=None, is_unplayed=False)
+    if not was_online:
+        show_room(context.transaction, player, player.room, _presence(player, "connected"))
+
+
+def switch_character(context: CommandContext, player: Character) -> None:
+    """Makes this connection play another of its person's characters. The ticket that logs it in again follows."""
+    session = context.session
+    ticket = context.world.tickets.get(session.ticket)
+    if ticket:
+        context.world.tickets.update(ticket, player=player.id)
+    log_out(context.transaction, [session], lingering=[session.player])
+    log_in(context, player)
 
 
 def _offer_recap(context: CommandContext, since: int | None) -> None:
@@ -93,16 +108,16 @@ def note_absences(transaction: Transaction) -> None:
             transaction.world.characters.update(character, left_at=transaction.game.store.seq)
 
 
-def _adopt_display(context: CommandContext, player: Character) -> None:
+def _adopt_display(context: CommandContext) -> None:
     """What was chosen before logging in goes over what was saved."""
-    chosen, saved = context.session.display, player.display
+    chosen, saved = context.session.display, context.person.display
     display = Display(
         saved.colour if chosen.colour is None else chosen.colour,
         chosen.encoding or saved.encoding,
         saved.screen_reader if chosen.screen_reader is None else chosen.screen_reader,
     )
     context.session.override(display)
-    context.world.characters.update(player, display=display)
+    context.world.people.update(context.person, display=display)
 
 
 def replayer_for(context: CommandContext) -> Replayer:
@@ -128,19 +143,40 @@ def _show_waiting(context: CommandContext) -> None:
         context.reply(notice(f"You have {counted(calls, 'call')} to answer. Type +calls, then +answer.", "notice"))
 
 
-def log_out(transaction: Transaction, sessions: list[Session]) -> None:
+def log_out(transaction: Transaction, sessions: list[Session], lingering: Collection[int] = ()) -> None:
+    """The characters in `lingering` seem to stay for some minutes, or the moment would link them to their alts."""
     transaction.store_later_on_loss()
-    registry = transaction.game.registry
-    seq = transaction.game.store.seq
+    game, registry = transaction.game, transaction.game.registry
+    seq = game.store.seq
     left_at = {each.player: each.heard_at if each.was_cut else seq for each in sessions if not each.token}
-    present = {session.player for session in sessions if session.player in registry.online}
+    visits = {player: registry.online[player] for player in left_at if player}
     for session in sessions:
         if session.player:
             registry.detach(session)
-    for player in map(transaction.world.characters.__getitem__, present.difference(registry.online)):
-        transaction.game.uploads.pop(player.id, None)
+    for player in map(transaction.world.characters.__getitem__, visits.keys() - registry.online.keys()):
+        game.uploads.pop(player.id, None)
         transaction.world.characters.update(player, left_at=left_at[player.id])
-        show_room(transaction, player, player.room, _presence(player, "disconnected"))
+        if player.id in lingering:
+            visit = registry.online[player.id] = visits[player.id]
+            visit.departure = game.clock.callLater(_random.uniform(*LINGER_SECONDS), _depart, game, player.id)
+        else:
+            show_room(transaction, player, player.room, _presence(player, "disconnected"))
+
+
+def _depart(game: Game, player_id: int) -> None:
+    del game.registry.online[player_id]
+    player, transaction = game.world.characters[player_id], Transaction(game)
+    transaction.allow_loss()
+    show_room(transaction, player, player.room, _presence(player, "disconnected"))
+    game.batch.add(transaction)
+    game.batch.flush_soon()
+
+
+def _stop_lingering(game: Game, player: int) -> None:
+    visit = game.registry.online[player]
+    if visit.departure:
+        visit.departure.cancel()
+        visit.departure = None
 
 
 def stop_login_timer(session: Session) -> None:
@@ -156,7 +192,13 @@ def start_login_timer(game: Game, session: Session) -> None:
         session.login_timer = game.clock.callLater(seconds, end_sessions, game, [session], why)
 
 
-def end_sessions(game: Game, sessions: list[Session], why: str = "", reason: ClosingReason | UnsetType = UNSET) -> None:
+def end_sessions(
+    game: Game,
+    sessions: list[Session],
+    why: str = "",
+    reason: ClosingReason | UnsetType = UNSET,
+    lingering: Collection[int] = (),
+) -> None:
     """Closes sessions with the next commit, so that each first gets its answers, and many can share that commit."""
     sessions = [session for session in sessions if not session.is_closed]
     if not sessions:
@@ -173,14 +215,16 @@ def end_sessions(game: Game, sessions: list[Session], why: str = "", reason: Clo
         stop_login_timer(session)
         game.registry.remove(session)
         transaction.after_commit(session.link.close)
-    log_out(transaction, sessions)
+    log_out(transaction, sessions, lingering)
     transaction.finish()
     game.batch.add(transaction)
     game.batch.flush_soon()
 
 
-def end_once_stored(transaction: Transaction, sessions: list[Session], why: str) -> None:
-    transaction.after_commit(partial(end_sessions, transaction.game, sessions, why))
+def end_once_stored(
+    transaction: Transaction, sessions: list[Session], why: str, lingering: Collection[int] = ()
+) -> None:
+    transaction.after_commit(partial(end_sessions, transaction.game, sessions, why, lingering=lingering))
 
 
 def move(transaction: Transaction, player: Character, room: Room) -> None:

@@ -18,7 +18,7 @@ _CUT_SHORT = Refusal("That macro was cut short after the commands shown.")
 
 def _asker(context: CommandContext) -> int:
     """Each token has ids of its own, so a bot is never handed an answer from outside its scope."""
-    return context.session.token.id if context.session.token else context.session.player
+    return context.session.token.id if context.session.token else context.session.person
 
 
 def _fingerprint(context: CommandContext) -> str:

@@ -57,7 +57,7 @@ def roll_context_for(
 ) -> RollContext:
     """Reads the typed audience."""
     to = NOBODY
-    if reason and (muted := context.me.muted) and muted.holds(context.now):
+    if reason and (muted := context.person.muted) and muted.holds(context.now):
         raise Refusal("You are muted, so roll without a reason.", "forbidden")
     if recipients:
         to = context.players.listed(recipients, context.game.limits.recipients, ("monitors",))

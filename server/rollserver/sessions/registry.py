@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from twisted.internet.interfaces import IDelayedCall
+
 from rollserver.sessions.session import Session
-from rollserver.world.entities import Token
+from rollserver.world.entities import Character, Token
 from rollserver.world.stretches import Stretches
 
 
@@ -17,6 +19,8 @@ class Visit:
     #: Only what the room sees counts, or WHO would show the moment of a secret roll.
     last_seen: int
     missed: Stretches = ()  # what +recap shows: all that was unread when they came
+    #: Set while the character only seems to be online, because their person has gone on to play another.
+    departure: IDelayedCall | None = None
 
 
 class Registry:
@@ -37,20 +41,25 @@ class Registry:
         if not self.from_address[session.address]:
             del self.from_address[session.address]
 
-    def attach(self, session: Session, player: int, token: Token | None, now: int) -> None:
-        session.player, session.token = player, token
-        self.listening.setdefault(player, []).append(session)
-        if token is None and player not in self.online:
-            self.online[player] = Visit(now, now)
+    def attach(self, session: Session, player: Character, token: Token | None, now: int) -> None:
+        session.player, session.person, session.token = player.id, player.person, token
+        self.listening.setdefault(player.id, []).append(session)
+        if token is None:
+            self.online.setdefault(player.id, Visit(now, now))
+
+    def is_attended(self, player: int) -> bool:
+        """Whether someone reads what the character is sent. Players may be told only who is `online`."""
+        visit = self.online.get(player)
+        return visit is not None and visit.departure is None
 
     def detach(self, session: Session) -> None:
         sessions = self.listening[session.player]
         sessions.remove(session)
-        if all(other.token for other in sessions):
-            self.online.pop(session.player, None)
+        if self.is_attended(session.player) and all(other.token for other in sessions):
+            del self.online[session.player]
         if not sessions:
             del self.listening[session.player]
-        session.player, session.token = 0, None
+        session.player, session.person, session.token = 0, 0, None
 
     def sessions_of(self, players: Iterable[int]) -> list[Session]:
         sessions: list[Session] = []

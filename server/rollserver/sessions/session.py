@@ -66,6 +66,7 @@ class Session:
         "joined_at",
         "link",
         "login_timer",
+        "person",
         "player",
         "prefix",
         "prompted",
@@ -87,7 +88,8 @@ class Session:
         self.prompted = ""  # the command that the next line completes, as its password
         self.invitation = ""
 
-        self.player = 0
+        self.player = 0  # the character that it plays
+        self.person = 0
         self.token: Token | None = None
         self.ticket = ""  # the digest of the one that leaving on purpose gives up
         self.joined_at = 0  # where history stood at login; everything later comes live
@@ -102,7 +104,7 @@ class Session:
     @property
     def payer(self) -> Payer:
         """Whose share its lines are charged to."""
-        return self.player or self.address
+        return self.person or self.address
 
     @property
     def rooms(self) -> frozenset[int] | None:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from rollconfig import Limits
 
-#: A player's id, or before login an address.
+#: A person's id, or before login an address.
 Payer = int | str
 Resource = Literal["commands", "reactor_ms", "worker_ms", "stored_bytes", "sent_bytes"]
 _FEWEST_TO_SWEEP = 1000

@@ -6,8 +6,7 @@ from contextlib import closing
 
 APPLICATION_ID = 0x524F4C4C  # "ROLL"
 
-STEPS: list[str] = [
-    """
+_RELEASE_0_1 = """
     -- The present state: characters, sheets, rooms and the like, as JSON.
     CREATE TABLE entities (kind TEXT NOT NULL, key TEXT NOT NULL, body BLOB NOT NULL, UNIQUE (kind, key));
 
@@ -63,8 +62,34 @@ STEPS: list[str] = [
         asker INTEGER NOT NULL, id TEXT NOT NULL, number INTEGER NOT NULL, events BLOB NOT NULL, UNIQUE (asker, id)
     );
     CREATE INDEX requests_by_age ON requests (asker, number);
-    """,
+"""
+
+# Every player becomes a person with one character, and with that character's id.
+_PEOPLE = """
+    INSERT INTO entities SELECT 'person', key, CAST(json_object(
+        'id', json_extract(json, '$.id'),
+        'characters', json_array(json_extract(json, '$.id')),
+        'password', coalesce(json_extract(json, '$.password'), ''),
+        'display', json(coalesce(json_extract(json, '$.display'), '{}')),
+        'muted', json_extract(json, '$.muted'),
+        'banned', json_extract(json, '$.banned')
+    ) AS BLOB)
+    FROM (SELECT key, CAST(body AS TEXT) AS json FROM entities WHERE kind = 'character' ORDER BY rowid)
+    WHERE json_extract(json, '$.role') != 'npc';
+
+    UPDATE entities SET body = CAST(json_set(
+        json_remove(CAST(body AS TEXT), '$.password', '$.display', '$.muted', '$.banned'),
+        '$.person', CAST(key AS INTEGER)
+    ) AS BLOB)
+    WHERE kind = 'character' AND key IN (SELECT key FROM entities WHERE kind = 'person');
+"""
+
+#: One script for each feature. They run in this order, as one step.
+_RELEASE_0_2 = [
+    _PEOPLE,
 ]
+
+STEPS: list[str] = [_RELEASE_0_1, "".join(_RELEASE_0_2)]
 
 
 def version_of(db: sqlite3.Connection) -> int:

@@ -7,20 +7,28 @@ from pathlib import Path
 
 from rollserver.rules.catalog import Catalog
 from rollserver.store.archive import Archive
-from rollserver.store.folder import StoreError, check, damaged, database_in, open_to_read
-from rollserver.store.migrations import STEPS
+from rollserver.store.folder import check, damaged, database_in, open_to_read
+from rollserver.store.migrations import STEPS, migrate
 from rollserver.store.store import load_world
 from rollserver.world.world import World
+
+
+def _upgraded_copy(file: Path) -> sqlite3.Connection:
+    """Reading must not upgrade a game, which an earlier release may be running. SQLite deletes the copy on closing."""
+    copy = sqlite3.connect("", isolation_level=None)
+    with closing(open_to_read(file)) as db:
+        db.backup(copy)
+    migrate(copy)
+    return copy
 
 
 @contextmanager
 def read_game(folder: Path, catalog: Catalog) -> Iterator[tuple[World, Archive]]:
     """Both come from one snapshot."""
     file = database_in(folder)
-    if check(file, in_use=True) < len(STEPS):
-        raise StoreError(f"{file} is from an earlier release. Start it once with rollserver serve to upgrade it.")
+    is_old = check(file, in_use=True) < len(STEPS)
     try:
-        with closing(open_to_read(file)) as db:
+        with closing(_upgraded_copy(file) if is_old else open_to_read(file)) as db:
             db.execute("BEGIN")
             world = World(catalog)
             load_world(db, world, file)

@@ -45,17 +45,27 @@ class Sanction(Entity, frozen=True):
         return self.until is None or now < self.until
 
 
+class Person(Entity, frozen=True):
+    """Whoever is behind one or more characters. Only they and the monitors may learn which."""
+
+    id: int  # that of their first character, so that making a person takes no more ids than adding a character
+    characters: tuple[int, ...]  # oldest first
+    password: str = ""  # an argon2 hash
+    display: Display = Display()
+    muted: Sanction | None = None
+    banned: Sanction | None = None
+
+
 class Character(Entity, frozen=True):
     id: int
     name: str
     role: Role
     room: int
-    password: str = ""  # an argon2 hash
+    person: int = 0  # 0 for an NPC
     former_name: str = ""  # still logs in, since a player may be away when they are given a character
-    display: Display = Display()
+    description: str = ""
+    is_unplayed: bool = False  # an NPC that was given as a further character, until its first login
     ignoring: frozenset[int] = frozenset()
-    muted: Sanction | None = None
-    banned: Sanction | None = None
     left_at: int | None = None  # where history stood when their last connection ended; None while they are on
     # stretches of history that passed while they were away, until +recap shows them
     unread: tuple[tuple[int, int], ...] = ()
@@ -86,6 +96,22 @@ class Sheet(Entity, frozen=True):
     changed: dict[str, int] = {}  # when the player last changed each trait themselves
     tracks: tuple[Track, ...] = ()  # read them with `sheet_tracks`, which adds the system's
     fixed_tracks: frozenset[str] = frozenset()  # the system's tracks whose most was set by hand, by folded name
+    first_values_until: int | None = None  # when the making of the sheet is over; None until its first edit
+    submitted: int = 0  # when it joined the queue for approval
+
+
+class Note(Entity, frozen=True):
+    time: int
+    by: str
+    text: str
+
+
+class Notebook(Entity, frozen=True):
+    """A character's notes. Those for the monitors are in a notebook of their own, so no count or size betrays them."""
+
+    character: int
+    for_monitors: bool
+    notes: tuple[Note, ...] = ()
 
 
 class Gift(Entity, frozen=True):

@@ -16,6 +16,8 @@ from rollserver.world.entities import (
     GameMeta,
     Invitation,
     Macro,
+    Notebook,
+    Person,
     Room,
     Scene,
     Sheet,
@@ -50,6 +52,10 @@ class World:
         self.metas: Table[int, GameMeta] = Table("charter", GameMeta, lambda _: 0, log)
         self.characters: Table[int, Character] = Table("character", Character, _by_id, log, self._index_character)
         self.sheets: Table[str, Sheet] = Table("sheet", Sheet, lambda each: f"{each.character}:{each.system}", log)
+        self.people: Table[int, Person] = Table("person", Person, _by_id, log)
+        self.notebooks: Table[str, Notebook] = Table(
+            "notebook", Notebook, lambda each: f"{each.character}:{each.for_monitors:d}", log
+        )
         self.rooms: Table[int, Room] = Table("room", Room, _by_id, log)
         self.skills: Table[str, Skill] = Table(
             "skill", Skill, lambda each: f"{each.system}:{fold(each.name)}", log, self._forget_catalog
@@ -117,6 +123,12 @@ class World:
     def sheets_of(self, character: int) -> list[Sheet]:
         return [sheet for system in self.configured.systems if (sheet := self.sheets.get(f"{character}:{system}"))]
 
+    def notebook(self, character: int, for_monitors: bool) -> Notebook:
+        return self.notebooks.get(f"{character}:{for_monitors:d}") or Notebook(character, for_monitors)
+
+    def person_of(self, player: Character) -> Person:
+        return self.people[player.person]
+
     def scene_in(self, room: int) -> Scene | None:
         return self._running.get(room)
 
@@ -174,6 +186,8 @@ class World:
     def remove_npc(self, npc: Character) -> None:
         for sheet in self.sheets_of(npc.id):
             self.sheets.remove(sheet)
+        for for_monitors in (False, True):
+            self.notebooks.remove(self.notebook(npc.id, for_monitors))
         self.characters.remove(npc)
 
     def _index_character(self, old: Character | None, new: Character | None) -> None:

@@ -34,9 +34,10 @@ class Macros(Event, frozen=True, kw_only=True, tag="macros"):
 
 
 class Token(Shape, frozen=True, kw_only=True):
-    """A token. Without `rooms` it works in any room."""
+    """A token. Without `rooms` it works in any room. `who` is there if it acts for another of your characters."""
 
     name: str
+    who: str | UnsetType = UNSET
     scopes: list[str]
     rooms: list[str] | UnsetType = UNSET
 

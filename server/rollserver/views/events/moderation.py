@@ -17,9 +17,10 @@ class Sanctioned(Event, frozen=True, kw_only=True, tag="sanction"):
 
 
 class Sanction(Shape, frozen=True, kw_only=True):
-    """A mute or a ban that holds now."""
+    """A mute or a ban that holds now. `alts` are the same person's other characters."""
 
     who: str
+    alts: list[str] | UnsetType = UNSET
     how: str
     reason: str
     until: int | UnsetType = UNSET
