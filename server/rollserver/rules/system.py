@@ -141,6 +141,13 @@ class System(Rules[T]):
     def level(self, who: Who, typed: str) -> Level:
         """The fact that `+prove` shows."""
 
+    def level_in_dice(self, who: Who, typed: str) -> Level:
+        """What a trait stands for in straight dice, as in `1d20+Strength`. A value of None counts as 0.
+
+        Where `who` is not readable, neither a refusal nor the trait's name may depend on the sheet.
+        """
+        return self.level(who, typed)
+
     @abstractmethod
     def sheet_value(self, trait: str, typed: str) -> int:
         """The number that a sheet keeps for a typed value."""

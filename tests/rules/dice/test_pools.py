@@ -45,6 +45,14 @@ def test_the_spare_dice_stop_a_pool():
     assert roller.stopped
 
 
+def test_listed_faces_are_thrown_as_they_lie():
+    fate, tens = Pool(3, faces=(-1, 0, 1)), Pool(3, faces=(*range(1, 10), 0))
+    assert Roller(ThrownDice([-1, 1, 0]), 0).roll(fate).kept == [-1, 1, 0]
+    assert Roller(ThrownDice([10, 0, 1]), 0).roll(tens).kept == [0, 0, 1]
+    with pytest.raises(Refusal, match="faces -1, 0, 1 cannot show 3"):
+        Roller(ThrownDice([1, 1, 3]), 0).roll(fate)
+
+
 def test_tallies():
     rolled = Roller(ThrownDice([1, 10, 4, 7, 9]), 9).roll(Pool(4, 10, reroll=ONES, keep=Keep("dl", 1)))
     expected = {

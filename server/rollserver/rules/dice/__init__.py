@@ -1,10 +1,7 @@
 """Pools of dice, for straight dice and system files alike: how they are rolled, and their exact odds.
 
-pool = Pool(7, 10, explode=Faces(">=", 9))
-hits = Tally("count", Faces(">=", 8))
-
-Roller(source, spare=993).roll(pool).tally(hits)
-Reckoning([pool], spare=993).joint([(pool, [hits])]).ways
+A `Pool` says what the dice are, and a `Tally` is one number to read from them. A `Roller` draws pools, and a
+`Reckoning` gives the chance of every row of tallies.
 """
 
 from rollgrammar.syntax import Faces, Keep

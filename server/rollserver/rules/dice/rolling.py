@@ -7,7 +7,7 @@ may itself be rerolled. The least and most that a die counts come next, and keep
 from typing import Literal
 
 from rollserver.rules.dice.pools import Pool, Tally, keeps_highest, kept_count, matches
-from rollserver.rules.drawing import DiceSource
+from rollserver.rules.drawing import DiceSource, ThrownDice
 
 
 class RolledDie:
@@ -62,11 +62,11 @@ class Rolled:
 class Roller:
     """Rolls the pools of one side, which share `spare` dice for their rerolls and explosions. It never refuses."""
 
-    __slots__ = ("_source", "_spare", "drawn", "stopped")
+    __slots__ = ("_source", "drawn", "spare", "stopped")
 
     def __init__(self, source: DiceSource, spare: int) -> None:
         self._source = source
-        self._spare = max(spare, 0)
+        self.spare = max(spare, 0)
         self.drawn: list[int] = []  # every face, in the order drawn
         self.stopped = False  # whether the spare dice ran out
 
@@ -86,6 +86,14 @@ class Roller:
             for die in best_first[kept_count(pool.keep, len(dice)) :]:
                 die.dropped = True
         return Rolled(first, dice)
+
+    def take_spare(self, wanted: int) -> int:
+        """Uses up spare dice, and returns how many there were to be had."""
+        if wanted > self.spare:
+            self.stopped = True
+            wanted = self.spare
+        self.spare -= wanted
+        return wanted
 
     def _reroll(self, pool: Pool, dice: list[RolledDie]) -> None:
         while pool.reroll and (dice := self._afford([die for die in dice if matches(pool.reroll, die.face)])):
@@ -115,16 +123,14 @@ class Roller:
             die.face = die.value = face
 
     def _afford(self, wanted: list[RolledDie]) -> list[RolledDie]:
-        if len(wanted) > self._spare:
-            self.stopped = True
-            wanted = wanted[: self._spare]
-        self._spare -= len(wanted)
-        return wanted
+        return wanted[: self.take_spare(len(wanted))]
 
     def _draw(self, pool: Pool, count: int) -> list[int]:
         if count <= 0:
             return []
-        if pool.faces:
+        if pool.faces and isinstance(self._source, ThrownDice):
+            faces = self._source.draw_listed(count, pool.faces)
+        elif pool.faces:
             faces = [pool.faces[side - 1] for side in self._source.draw(count, len(pool.faces))]
         else:
             faces = self._source.draw(count, pool.sides)
