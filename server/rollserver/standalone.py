@@ -13,7 +13,7 @@ from rollgrammar.syntax import Dice
 from rollserver.errors import Refusal
 from rollserver.ledger.receipts import random_receipt
 from rollserver.ledger.records import Audience, Roll
-from rollserver.ledger.seeds import DerivedDice
+from rollserver.ledger.seeds import DerivedDice, RecordedDice
 from rollserver.rules.catalog import STRAIGHT, Catalog
 from rollserver.rules.drawing import ThrownDice
 from rollserver.rules.straight.resolution import StraightTerms
@@ -43,11 +43,10 @@ def roll(
     the rules draw them. `config` is a game's TOML, for its house rules. Raises `Refusal` or `SettingsError`.
     """
     (rules, plan), reason, switches = _bind(text, system, config)
-    if dice is None:
-        outcome = rules.resolve(plan.terms, DerivedDice(os.urandom(32), text, ""))
-    else:
-        thrown = ThrownDice(_as_drawn(dice, plan.terms))
-        outcome = rules.resolve(plan.terms, thrown)
+    thrown = None if dice is None else ThrownDice(_as_drawn(dice, plan.terms))
+    source = RecordedDice(thrown or DerivedDice(os.urandom(32), text, ""))
+    outcome = rules.resolve(plan.terms, source)
+    if thrown:
         thrown.check_all_used()
     record = Roll(
         id=random_receipt(),
@@ -68,14 +67,14 @@ def roll(
         notes=plan.notes,
         outcome=outcome,
         derivation=0,
-        draws=[],
+        draws=source.draws,
         seed="",
         commitment="",
         next_commitment="",
     )
     disclosure = disclose(record, AT_THE_SHELL)
     assert disclosure
-    return {key: value for key, value in as_data(record_event(disclosure).event).items() if key != "room"}
+    return {key: value for key, value in as_data(record_event(disclosure).whole_event()).items() if key != "room"}
 
 
 def odds(

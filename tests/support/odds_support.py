@@ -12,6 +12,8 @@ import msgspec
 from rollgrammar import parse_roll
 from rollserver.rules.catalog import STRAIGHT, rules_named
 from rollserver.rules.model import Outcome, Party, Request, Who
+from rollserver.views.events.base import as_data
+from rollserver.views.odds import odds_event_of
 
 ARGO, POOL, CHRONICLE, D100 = map(rules_named, ("argo", "pool", "chronicle", "d100"))
 
@@ -21,6 +23,12 @@ def straight(text, most_dice=1000, entrants=0):
     party = Party(Who("Ann"), sentence.subject, sentence.modifiers)
     request = Request(party, entrants=(party,) * entrants, comparison=sentence.comparison, repeat=sentence.repeat)
     return STRAIGHT.bind(request, SimpleNamespace(most_dice=most_dice, most_sides=10**12)).terms
+
+
+def odds_data(odds):
+    """The keys of an odds event that hold its chances."""
+    data = as_data(odds_event_of(odds, "", "", []))
+    return {key: value for key, value in data.items() if key not in ("event", "system", "title", "names")}
 
 
 @cache

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from rollserver.commands.arguments import cut_page, json_weight, take_page
 from rollserver.engine.command import RULES, command
 from rollserver.engine.contests import is_contest, prepare_contest
@@ -10,7 +12,8 @@ from rollserver.engine.rolling import binder_for
 from rollserver.engine.tasks import find_task
 from rollserver.errors import Refusal
 from rollserver.views.chances import finishing_event, ladder_event, odds_event
-from rollserver.views.events.base import Event, as_data, stored_event
+from rollserver.views.events.odds import OddsEvent
+from rollserver.views.secrecy.citing import check_may_ask_odds
 from rollserver.views.secrecy.tasks import sees_goal
 from rollserver.world.binding import Bound
 
@@ -24,11 +27,8 @@ def _bind(context: CommandContext, text: str) -> list[Bound]:
 
 
 def _checked(context: CommandContext, rolls: list[Bound]) -> list[Bound]:
-    world = context.world
-    for part in (part for bound in rolls if bound.rules.id != "dice" for part in bound.plan.parts):
-        if part.character and not world.controls(context.me, world.characters[part.character]):
-            advice = "A number can stand in for it; see help " + context.system.id
-            raise Refusal(f"Those odds would give away {part.who}'s sheet. {advice}", "forbidden")
+    for bound in rolls:
+        check_may_ask_odds(context.world, context.me, bound, context.system.id)
     if len(rolls) > _MOST_AT_ONCE:
         raise Refusal(f"Ask for the odds of {_MOST_AT_ONCE} rolls at most at once.", "limit")
     return rolls
@@ -51,18 +51,18 @@ async def odds(context: CommandContext) -> None:
     rolls = _checked(context, prepare_contest(context).rolls) if is_contest(context) else _bind(context, context.text)
     context.text, screen, most_bytes = typed, context.session.screen, context.game.limits.output_bytes // len(rolls)
 
-    def work(bound: Bound) -> Event:
+    def work(bound: Bound) -> OddsEvent:
         return _page_of_distribution(odds_event(bound, screen.width, screen.screen_reader), page, most_bytes)
 
     for bound in rolls:
         context.reply(await context.in_worker("compute", partial(work, bound)))
 
 
-def _page_of_distribution(event: Event, page: int, most_bytes: int) -> Event:
+def _page_of_distribution(event: OddsEvent, page: int, most_bytes: int) -> OddsEvent:
     """The exact fractions of a large roll run to megabytes, which would pass for a client that does not read."""
-    rows, has_more = cut_page(as_data(event)["distribution"].items(), page, most_bytes, json_weight)
+    rows, has_more = cut_page(event.distribution.items(), page, most_bytes, json_weight)
     if has_more or page > 1:
-        return stored_event(as_data(event) | {"distribution": dict(rows), "page": page, "more": has_more})
+        return replace(event, distribution=dict(rows), page=page, more=has_more)
     return event
 
 

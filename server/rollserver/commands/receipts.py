@@ -24,6 +24,7 @@ from rollserver.text.times import format_span
 from rollserver.text.wording import counted
 from rollserver.views.events.base import Event, as_data
 from rollserver.views.events.history import Revealed, SealShown, Voided
+from rollserver.views.events.rolls import CallEvent
 from rollserver.views.messages import Message
 from rollserver.views.receipts import opened_seal, receipt_event
 from rollserver.views.rolls import quoted, record_event
@@ -98,12 +99,12 @@ def _announce_revealed(context: CommandContext, seq: int, record: Announced, mar
     shown, age = record_event(disclosure), context.now - record.time
     lines = [f"{me.name} reveals a {disclosure.kind} made {format_span(age)} ago: {shown.text}"]
     private_rolls: int | UnsetType = UNSET
-    if isinstance(record, CallRecord):
-        lines.append(opened_seal(as_data(shown.event)))
+    if isinstance(shown.event, CallEvent):
+        lines.append(opened_seal(shown.event))
     elif record.audience.secrecy != "public":
         lines.append(f"{record.by} made {counted(around, 'other private roll')} within ten minutes of it.")
         private_rolls = around
-    text, data = "\n".join(lines), as_data(shown.event)
+    text, data = "\n".join(lines), as_data(shown.whole_event())
     event = Revealed(text=text, id=record.id, by=me.name, age=age, record=data, private_rolls_around=private_rolls)
     tell_room(context.transaction, me.id, me.room, event, also=[record.by_id])
     shown_to = told_of_reveal(context.world, record, me)

@@ -33,7 +33,7 @@ from rollserver.engine.tasks import (
     waive_interval,
 )
 from rollserver.errors import Refusal
-from rollserver.rules.catalog import rules_named
+from rollserver.ledger.records import rules_of
 from rollserver.text.times import format_span, read_interval, read_span
 from rollserver.text.vocabulary import fold
 from rollserver.views.events import tasks as events
@@ -156,7 +156,8 @@ def count_earlier(context: CommandContext) -> None:
     """Counts an earlier roll by one of its workers into a task. Where the task has an interval, only a monitor can."""
     name, receipt = context.split()
     world, task, found = context.world, find_task(context, name), find_receipt(context, receipt)
-    roll, rules = found.countable_roll(), rules_named(found.record.system)
+    roll = found.countable_roll()
+    rules = rules_of(roll)
     if task.interval or task.maker != context.me.id:
         permissions.require(context, "monitor", "+task/count on a task with an interval, or on another's")
     check_may_contribute(context, task, roll.parts[0])

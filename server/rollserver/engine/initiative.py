@@ -1,7 +1,7 @@
 """The life of a scene's initiative order. Every change to one is made here, and told to its room."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -13,8 +13,8 @@ from rollserver.engine.context import CommandContext
 from rollserver.engine.places import gave_place, note_places
 from rollserver.engine.scenes import running_scene
 from rollserver.errors import Refusal
-from rollserver.ledger.records import Mark, Roll
-from rollserver.views.calls import score_of
+from rollserver.ledger.records import Mark, Roll, rules_of
+from rollserver.rules.system import Rules
 from rollserver.views.events.rolls import RollEvent
 from rollserver.views.messages import notice
 from rollserver.views.rooms import initiative_event
@@ -60,19 +60,19 @@ def enter_order(context: CommandContext, entries: list[Entry]) -> None:
 
 def entries_from(roll: Roll, marks: Sequence[Mark] = ()) -> list[Entry]:
     """The places that a roll gives. Scores come from what the room saw, or the order would give away the rest."""
-    scored = zip(roll.parts, _scores(as_the_room_saw(roll, marks).roll()), strict=False)
+    scored = zip(roll.parts, _scores(as_the_room_saw(roll, marks).roll(), rules_of(roll)), strict=False)
     return [Entry(Initiative(part.character, part.who, score), roll.id) for part, score in scored]
 
 
-def _scores(roll: RollEvent) -> list[int]:
+def _scores(roll: RollEvent, rules: Rules[Any]) -> list[int]:
     """The score of the first side, or of every entrant of a contest."""
     if not roll.ranking:
         first = roll.sides[0]
         if first.success is UNSET and roll.winner is not UNSET:
             first = replace(first, success=roll.winner == first.who)
-        return [score_of(roll, first)]
+        return [rules.score(first)]
     if all(side.total is not UNSET or side.successes is not UNSET for side in roll.sides):
-        return [score_of(roll, side) for side in roll.sides]
+        return [rules.score(side) for side in roll.sides]
     places = {who: len(roll.ranking) - index for index, place in enumerate(roll.ranking) for who in place}
     return [places[side.who] for side in roll.sides]
 

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from rollserver.engine.announcing import tell_players
 from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal, past_limit
-from rollserver.ledger.records import Roll
-from rollserver.rules.catalog import rules_named
+from rollserver.ledger.records import Roll, rules_of
 from rollserver.rules.model import Part
 from rollserver.text.times import format_span
 from rollserver.text.vocabulary import Vocabulary, fold
@@ -79,7 +78,7 @@ def check_interval(task: Task, worker: Part, now: int) -> None:
 
 def add_to_tally(context: CommandContext, task: Task, roll: Roll, starts_interval: bool = False) -> None:
     worker = roll.parts[0]
-    added = Contribution(roll.id, worker.who, rules_named(roll.system).progress(roll.outcome), roll.time)
+    added = Contribution(roll.id, worker.who, rules_of(roll).progress(roll.outcome), roll.time)
     task = context.world.tasks.update(
         task,
         contributions=(*task.contributions, added),

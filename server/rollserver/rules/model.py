@@ -110,3 +110,10 @@ class Level(Struct, frozen=True):
     text: str
     reads: dict[str, int] = {}
     unit: str = ""
+    # Only a sheet shows these two.
+    note: str = ""  # such as `2 learned`
+    can_roll: bool = True
+
+    @property
+    def noted_text(self) -> str:
+        return f"{self.text} ({self.note})" if self.note else self.text

@@ -7,20 +7,22 @@ was given.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from rollconfig import SettingsError
 from rollgrammar import parse_roll
 from rollgrammar.syntax import RollSentence, Terms
 from rollserver.errors import Refusal
+from rollserver.rules.cards import Die, Figure, Row, SheetGuide, Verdict, figures, verdict
 from rollserver.rules.columns import Columns
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.facts import ShownRoll, Side
+from rollserver.rules.lines import verdict_of
 from rollserver.rules.model import Level, Lookup, Outcome, Plan, Request, Who
 from rollserver.rules.terms import format_terms
 from rollserver.rules.tracks import Track
@@ -84,6 +86,23 @@ class Rules(ABC, Generic[T]):
     def detail(self, side: Side) -> str:
         """The dice and verdict of one side, as far as its facts go."""
 
+    def rows(self, terms: T, index: int, side: Side, dice: list[Die]) -> list[Row]:
+        """For a card: the dice of one side, each with its fate. `dice` are as drawn, each from 1 to its sides.
+
+        It is asked only for a viewer who sees every fact that a fate could give away. Others get the bare dice.
+        """
+        return [Row([*dice], side.total)]
+
+    def figures(self, roll: ShownRoll, side: Side) -> list[Figure]:
+        """For a card: what explains one side's result, besides its dice and total. Any fact may be missing."""
+        return figures(difficulty=side.difficulty, target=side.target, successes=side.successes, margin=side.margin)
+
+    def verdict(self, roll: ShownRoll, side: Side) -> Verdict | None:
+        """For a card: how one side's own dice went, whoever won. Any fact may be missing."""
+        if side.success is UNSET:
+            return None
+        return verdict(side.result or verdict_of(side.success, bool(side.critical)), side.success)
+
     def read_terms(self, stored: Any) -> T:
         terms: T = msgspec.convert(stored, self.terms_type)
         return terms
@@ -130,6 +149,14 @@ class System(Rules[T]):
     skill_example: str
     #: Whether `per` means percentiles even where it starts a trait.
     percentiles_beat_traits: bool = False
+    #: For a page's sheet: an example of what may follow `vs`, what a modifier does, and the size of a small one.
+    against_example = "A name"
+    modifier_hint = "+1 makes it easier."
+    modifier_step = 1
+    #: The headings of `sheet` whose traits are rolled together with a trait from under another heading.
+    pairs: Mapping[str, str] = {}
+    #: What may follow `with` in a roll, each as it would be typed.
+    options: Sequence[str] = ()
 
     config: Any
     traits: Vocabulary
@@ -163,6 +190,16 @@ class System(Rules[T]):
     @abstractmethod
     def catalogue(self) -> dict[str, list[str]]:
         """Every trait, under headings, for `+skills`."""
+
+    def guide(self) -> SheetGuide:
+        return SheetGuide(
+            against=self.against_example,
+            hint=self.modifier_hint,
+            step=self.modifier_step,
+            options=list(self.options),
+            switches=sorted(self.switches),
+            examples=[example for example in self.examples if example.startswith("+roll")],
+        )
 
     def columns(self) -> Columns:
         """How a spreadsheet of this system's sheets reads."""

@@ -17,13 +17,17 @@ def abridged(text: str, longest: int) -> str:
 
 def without_dice(roll: RollEvent) -> RollEvent:
     sides = [replace(side, dice=UNSET, kept=UNSET, working=UNSET, repeats=UNSET) for side in roll.sides]
-    return replace(roll, sides=sides)
+    if roll.card is UNSET:
+        return replace(roll, sides=sides)
+    card = replace(roll.card, sides=[replace(side, rows=[]) for side in roll.card.sides], room_saw="")
+    return replace(roll, sides=sides, card=card)
 
 
 def within(message: Message, most_bytes: int) -> Message:
     """A roll's message, abridged if it weighs more."""
-    if not isinstance(message.event, RollEvent) or len(message.json()) <= most_bytes:
+    roll = message.whole_event()
+    if not isinstance(roll, RollEvent) or len(message.json()) <= most_bytes:
         return message
     line = abridged(message.text.removeprefix(ROLL_MARKER), _LONGEST_LINE)
-    event = replace(without_dice(message.event), text=ROLL_MARKER + line)
+    event = replace(without_dice(roll), text=ROLL_MARKER + line)
     return Message(event, line, message.style)

@@ -6,8 +6,8 @@ import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from rollserver.rules.catalog import rules_named
-from rollserver.rules.facts import Side, has_won
+from rollserver.rules.facts import has_won
+from rollserver.rules.system import Rules
 from rollserver.text.wording import listed
 from rollserver.views.abridging import abridged, without_dice
 from rollserver.views.events.base import as_data
@@ -36,10 +36,6 @@ def listed_call(disclosure: Disclosure, missing: list[str]) -> tuple[dict[str, A
     return _fields(call) | {"missing": missing}, line
 
 
-def score_of(roll: RollEvent, side: Side) -> int:
-    return rules_named(roll.system).score(side)
-
-
 def summary_event(call: Call | None, answers: list[Disclosure], missing: list[str]) -> CallSummary:
     """The answers, best first. Without a call, it sums up rolls that were made in secret."""
     title = f"Summary of the call for {call.trait} ({call.id}), best first:" if call else "Summary, best first:"
@@ -49,9 +45,10 @@ def summary_event(call: Call | None, answers: list[Disclosure], missing: list[st
 def with_answers(summary: CallSummary, answers: list[Disclosure]) -> CallSummary:
     """The summary with these answers in place of its own. A replay discloses them afresh, since its reader may have
     ceased to be a monitor."""
-    rolls = sorted((answer.roll() for answer in answers), key=_rank)
+    ranked = sorted(((answer.roll(), answer.rules) for answer in answers), key=lambda each: _rank(*each))
+    rolls = [roll for roll, _ in ranked]
     is_brief = len(msgspec.json.encode(rolls)) > _HEAVIEST_SUMMARY
-    lines = [summary.text.partition("\n")[0], *(_result(roll, is_brief) for roll in rolls)]
+    lines = [summary.text.partition("\n")[0], *(_result(roll, rules, is_brief) for roll, rules in ranked)]
     if summary.missing:
         lines.append(f"No answer from: {listed(summary.missing)}")
     if is_brief:
@@ -60,13 +57,13 @@ def with_answers(summary: CallSummary, answers: list[Disclosure]) -> CallSummary
     return replace(summary, text="\n".join(lines), rolls=list(map(_fields, rolls)))
 
 
-def _rank(roll: RollEvent) -> tuple[bool, int]:
-    return not has_won(roll, roll.sides[0]), -score_of(roll, roll.sides[0])
+def _rank(roll: RollEvent, rules: Rules[Any]) -> tuple[bool, int]:
+    return not has_won(roll, roll.sides[0]), -rules.score(roll.sides[0])
 
 
-def _result(roll: RollEvent, is_brief: bool) -> str:
+def _result(roll: RollEvent, rules: Rules[Any], is_brief: bool) -> str:
     side = roll.sides[0]
-    detail = rules_named(roll.system).detail(side)
+    detail = rules.detail(side)
     details = [abridged(detail, _LONGEST_DETAILS) if is_brief else detail]
     if roll.winner is None:
         details.append("nobody wins")

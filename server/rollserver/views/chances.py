@@ -1,10 +1,12 @@
 """The events of `+odds`. Each works out its odds, so each belongs in a worker."""
 
+from msgspec.structs import replace
+
 from rollserver.errors import Refusal
 from rollserver.rules.odds import expected_rolls
 from rollserver.text.wording import listed
-from rollserver.views.events.base import Event, untyped
-from rollserver.views.odds import decimal, ladder_lines, odds_data, odds_lines
+from rollserver.views.events.odds import Bar, LadderEvent, OddsEvent, TaskOdds
+from rollserver.views.odds import decimal, ladder_lines, odds_event_of, odds_lines
 from rollserver.world.binding import Bound
 
 
@@ -13,36 +15,38 @@ def _title(bound: Bound, with_conditions: bool = True) -> str:
     for part in bound.plan.parts:
         is_anyones = not part.reads and len(bound.plan.parts) == 1
         words = part.trait if part.who == part.trait or is_anyones else f"{part.who}'s {part.trait}"
-        words += f" at {part.modifiers}" * bool(part.modifiers)
+        if part.modifiers:
+            words += f" at {part.modifiers}"
         described.append(words + "".join(f" ({each.name} {each.modifier})" for each in part.standing))
-    title = described[0] + f" against {listed(described[1:])}" * (len(described) > 1)
+    title, *others = described
+    if others:
+        title += f" against {listed(others)}"
     conditions = bound.rules.conditions(bound.plan.terms) if with_conditions else ""
     return f"{title} ({conditions})" if conditions else title
 
 
-def odds_event(bound: Bound, width: int, screen_reader: bool) -> Event:
+def odds_event(bound: Bound, width: int, screen_reader: bool) -> OddsEvent:
     odds, title = bound.rules.odds(bound.plan.terms), _title(bound)
     names = [part.who for part in bound.plan.parts if part.role != "passive"]
     text = "\n".join([f"Odds of {title}", *odds_lines(odds, width, screen_reader, names)])
-    return untyped("odds", text, "heading", system=bound.rules.id, title=title, names=names, **odds_data(odds))
+    return replace(odds_event_of(odds, bound.rules.id, title, names), text=text)
 
 
-def ladder_event(bound: Bound, width: int, screen_reader: bool) -> Event:
+def ladder_event(bound: Bound, width: int, screen_reader: bool) -> LadderEvent:
     rows, title = bound.rules.ladder(bound.plan.terms), _title(bound, with_conditions=False)
     text = "\n".join([f"Chance of success for {title}", *ladder_lines(rows, width, screen_reader)])
-    steps = [{"label": label, "success": str(chance), "chance": float(chance)} for label, chance in rows]
-    return untyped("ladder", text, "heading", system=bound.rules.id, title=title, steps=steps)
+    steps = [Bar(label=label, success=str(chance), chance=float(chance)) for label, chance in rows]
+    return LadderEvent(text=text, system=bound.rules.id, title=title, steps=steps)
 
 
-def finishing_event(bound: Bound, task: str, remaining: int) -> Event:
+def finishing_event(bound: Bound, task: str, remaining: int) -> TaskOdds:
     odds, title = bound.rules.odds(bound.plan.terms), _title(bound)
     if not odds.progress:
         raise Refusal("That roll neither succeeds nor fails, so it cannot count. Give it a difficulty.")
     expected = expected_rolls(odds.progress, remaining)
-    fields = {"task": task, "title": title, "remaining": max(remaining, 0)}
+    event = TaskOdds(task=task, title=title, remaining=max(remaining, 0))
     if expected is None:
-        return untyped(
-            "task_odds", f"{title} would {'practically ' * bool(odds.remainder)}never finish {task}.", **fields
-        )
-    text = f"{task} needs {max(remaining, 0)} more. With {title}, that takes {decimal(expected)} rolls on average."
-    return untyped("task_odds", text, **fields, expected_rolls=str(expected))
+        never = "practically never" if odds.remainder else "never"
+        return replace(event, text=f"{title} would {never} finish {task}.")
+    text = f"{task} needs {event.remaining} more. With {title}, that takes {decimal(expected)} rolls on average."
+    return replace(event, text=text, expected_rolls=str(expected))

@@ -1,11 +1,14 @@
 """A message is an event on its way to connections, with the line that a person reads and the bytes made of both."""
 
+from collections.abc import Callable
+
 import msgspec
 from msgspec.structs import replace
 
 from rollserver.text.safety import ascii_json, defuse
 from rollserver.views.events.base import Event, Style
 from rollserver.views.events.frame import Text
+from rollserver.views.events.rolls import Card, RollEvent
 
 ROLL_MARKER = ">> "
 _encode = msgspec.json.Encoder().encode
@@ -14,9 +17,17 @@ _encode = msgspec.json.Encoder().encode
 class Message:
     """Only a live roll's `text` starts with the marker."""
 
-    __slots__ = ("event", "is_live_roll", "style", "text", "wire")
+    __slots__ = ("_draw_card", "event", "is_live_roll", "style", "text", "wire")
 
-    def __init__(self, event: Event, text: str, style: Style, is_live_roll: bool = False) -> None:
+    def __init__(
+        self,
+        event: Event,
+        text: str,
+        style: Style,
+        is_live_roll: bool = False,
+        draw_card: Callable[[], Card] | None = None,
+    ) -> None:
+        self._draw_card = draw_card  # most listeners read only the line, so a card is drawn once one needs it
         self.event = event
         self.text = text
         self.style = style
@@ -32,10 +43,10 @@ class Message:
     def as_replay(self, label: str) -> "Message":
         """The same event, marked as not happening now."""
         text = self.text and defuse(label) + self.text.removeprefix(ROLL_MARKER)
-        return Message(replace(self.event, replay=True), text, self.style)
+        return Message(replace(self.event, replay=True), text, self.style, False, self._draw_card)
 
     def with_event(self, event: Event) -> "Message":
-        return Message(event, self.text, self.style, self.is_live_roll)
+        return Message(event, self.text, self.style, self.is_live_roll, self._draw_card)
 
     def without_cursor(self) -> "Message":
         """For an event that was not stored, whose place in history will be given to something else."""
@@ -46,9 +57,15 @@ class Message:
         """The size of the longest form in which it has been sent."""
         return max(map(len, self.wire.values()), default=0)
 
+    def whole_event(self) -> Event:
+        """The event as JSON clients get it, which for a roll is with its card."""
+        if self._draw_card and isinstance(self.event, RollEvent):
+            self.event, self._draw_card = replace(self.event, card=self._draw_card()), None
+        return self.event
+
     def json(self) -> bytes:
         """Pure ASCII, so that it survives any client's encoding."""
-        encoded = _encode(self.event)
+        encoded = _encode(self.whole_event())
         return encoded if encoded.isascii() else ascii_json(encoded).encode()
 
 

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, count, pairwise
 from math import lcm
-from typing import Any
+
+from msgspec import UNSET
 
 from rollserver.rules.system import Odds
+from rollserver.views.events.odds import Bar, OddsEvent
 
 Row = tuple[str, Fraction]
 
@@ -24,7 +26,8 @@ def decimal(number: Fraction) -> str:
     """To two places at most. No float is used, since a mean may be too large for one."""
     hundredths = (abs(number) * 200 + 1) // 2
     whole, part = divmod(hundredths, 100)
-    return "-" * (number < 0 < hundredths) + f"{whole}.{part:02}".rstrip("0").rstrip(".")
+    sign = "-" if number < 0 < hundredths else ""
+    return f"{sign}{whole}.{part:02}".rstrip("0").rstrip(".")
 
 
 def percent(chance: Fraction) -> str:
@@ -120,6 +123,9 @@ def _verdicts(odds: Odds, names: Sequence[str]) -> list[str]:
         for group in (leading, list(chances.items()))
         if group
     ]
+    if odds.results:
+        results = ", ".join(f"{name} {shown(chance)}" for name, chance in odds.results.items())
+        sentences.append(f"Results: {results}.")
     if odds.wins and (names or len(odds.wins) > 2):
         names = names or [f"entrant {place}" for place in range(1, len(odds.wins) + 1)]
         winners = ", ".join(f"{name} {shown(chance)}" for name, chance in zip(names, odds.wins, strict=True))
@@ -170,19 +176,21 @@ def _chart(rows: Sequence[Row], full: Fraction, width: int) -> list[str]:
     ]
 
 
-def odds_data(odds: Odds) -> dict[str, Any]:
-    """Fractions are strings, so that they stay exact. Only the chart, which is for drawing, has floats."""
-    data: dict[str, Any] = {"success": str(odds.chances["success"])} if "success" in odds.chances else {}
-    data["chances"] = {name: str(chance) for name, chance in odds.chances.items()}
-    if odds.wins:
-        data["wins"] = [str(chance) for chance in odds.wins]
-    data["of"] = odds.of
-    data["distribution"] = {str(value): str(chance) for value, chance in odds.distribution.items()}
-    data["chart"] = []
-    if odds.distribution:
-        spread = _Spread(odds.distribution)
-        data["chart"] = [{"label": label, "chance": float(chance)} for label, chance in spread.rows()]
-        data |= {"mean": str(spread.mean), "middle": list(spread.middle)}
-    if odds.remainder:
-        data["remainder"] = str(odds.remainder)
-    return data
+def odds_event_of(odds: Odds, system: str, title: str, names: list[str]) -> OddsEvent:
+    """The event, with no text yet. Fractions are strings, so that they stay exact."""
+    spread = _Spread(odds.distribution) if odds.distribution else None
+    return OddsEvent(
+        system=system,
+        title=title,
+        names=names,
+        success=str(odds.chances["success"]) if "success" in odds.chances else UNSET,
+        chances={name: str(chance) for name, chance in odds.chances.items()},
+        results={name: str(chance) for name, chance in odds.results.items()} or UNSET,
+        wins=[str(chance) for chance in odds.wins] or UNSET,
+        of=odds.of,
+        distribution={str(value): str(chance) for value, chance in odds.distribution.items()},
+        chart=[Bar(label=label, chance=float(chance)) for label, chance in spread.rows()] if spread else [],
+        mean=str(spread.mean) if spread else UNSET,
+        middle=list(spread.middle) if spread else UNSET,
+        remainder=str(odds.remainder) if odds.remainder else UNSET,
+    )

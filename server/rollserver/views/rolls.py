@@ -1,13 +1,16 @@
 """A disclosed roll, proof or call as an event."""
 
+from functools import partial
+
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from rollserver.rules.facts import Side, has_won
 from rollserver.text.safety import defuse
 from rollserver.text.wording import listed
+from rollserver.views.cards import card_of
 from rollserver.views.events.base import Style
-from rollserver.views.events.rolls import CallEvent, ProofEvent, RecordEvent, RollEvent
+from rollserver.views.events.rolls import CallEvent, Card, ProofEvent, RecordEvent, RollEvent
 from rollserver.views.messages import ROLL_MARKER, Message
 from rollserver.views.secrecy.disclosure import Disclosure
 
@@ -23,7 +26,18 @@ def record_event(disclosure: Disclosure, is_live: bool = False, cursor: str | Un
     line = defuse(f"{line} [{told.id}]")
     # The event's text is the line as it was announced, while a replay reads without the marker.
     event = replace(shown, text=ROLL_MARKER + line, cursor=cursor)
-    return Message(event, event.text if is_live else line, _style(told), is_live)
+    draw_card = partial(_card, disclosure, event) if isinstance(event, RollEvent) else None
+    return Message(event, event.text if is_live else line, _style(told), is_live, draw_card)
+
+
+def _card(disclosure: Disclosure, roll: RollEvent) -> Card:
+    room_saw = ""
+    as_players_see = disclosure.as_players_see()
+    if as_players_see:
+        seen = as_players_see.roll()
+        if seen.sides != roll.sides:
+            room_saw = defuse(_roll_line(seen, as_players_see))
+    return card_of(disclosure, roll, room_saw)
 
 
 def quoted(reason: str) -> str:

@@ -18,9 +18,13 @@ def sheet_event(character: Character, sheet: Sheet, system: System[Any], is_own:
     levels = {heading: group for heading, group in system.sheet(sheet.values).items() if group}
     gone = retired(system, sheet.values)
     if gone:
-        levels["No longer in the game"] = [Level(trait, value, str(value)) for trait, value in gone.items()]
+        levels["No longer in the game"] = [
+            Level(trait, value, str(value), can_roll=False) for trait, value in gone.items()
+        ]
     lines = [f"{character.name}'s {system.id} sheet, {'approved' if sheet.approved else 'not approved'}"]
-    lines += [f"{name}: {', '.join(f'{each.trait} {each.text}' for each in group)}" for name, group in levels.items()]
+    lines += [
+        f"{name}: {', '.join(f'{each.trait} {each.noted_text}' for each in group)}" for name, group in levels.items()
+    ]
     lines += [f"Standing modifier: {each.name} {each.modifier}" for each in sheet.standing]
     if is_own and not sheet.values:
         lines.append(f"Nothing is set yet. Try: {system.examples[0]}")
@@ -31,11 +35,16 @@ def sheet_event(character: Character, sheet: Sheet, system: System[Any], is_own:
         approved=sheet.approved,
         values=sheet.values,
         groups=[
-            TraitGroup(heading=heading, traits=[Trait(trait=each.trait, text=each.text) for each in group])
+            TraitGroup(heading=heading, traits=list(map(_trait, group)), rolled_with=system.pairs.get(heading, ""))
             for heading, group in levels.items()
         ],
         standing=[Standing(name=each.name, modifier=each.modifier) for each in sheet.standing],
+        guide=system.guide(),
     )
+
+
+def _trait(level: Level) -> Trait:
+    return Trait(trait=level.trait, text=level.noted_text, level=level.text, note=level.note, can_roll=level.can_roll)
 
 
 def change_shapes(changes: Iterable[TraitChange]) -> list[Change]:
@@ -62,7 +71,7 @@ def resulting_levels(system: System[Any], values: Mapping[str, int], changes: li
     levels learned, or ranks."""
     typed = {each.trait: each.new for each in changes if each.new}
     levels = (each for group in system.sheet(values).values() for each in group if each.trait in typed)
-    differing = [f"{each.trait} {each.text}" for each in levels if each.value not in (None, typed[each.trait])]
+    differing = [f"{each.trait} {each.noted_text}" for each in levels if each.value not in (None, typed[each.trait])]
     return f" That makes {listed(differing)}." if differing else ""
 
 

@@ -5,13 +5,12 @@ from fractions import Fraction
 
 import pytest
 
-from odds_support import CHRONICLE, POOL, straight
+from odds_support import CHRONICLE, POOL, odds_data, straight
 from rollserver.errors import Refusal
 from rollserver.rules.catalog import STRAIGHT
 from rollserver.rules.chronicle import resolution as chronicle
 from rollserver.rules.odds import Recipe, expected_rolls
 from rollserver.rules.pool import resolution as pool
-from rollserver.views.odds import odds_data
 
 
 def refusal(monkeypatch, ask, terms):

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import pytest
 
-from odds_support import straight
+from odds_support import odds_data, straight
 from rollserver.rules.catalog import STRAIGHT
-from rollserver.views.odds import decimal, ladder_lines, odds_data, odds_lines, percent
+from rollserver.views.odds import decimal, ladder_lines, odds_lines, percent
 
 ROLLS = ["d1", "4dF", "3d6 >= 11", "d100", "d1000", "100d6", "d6!", "0-d6!", "d20*d20", "d30*1000000000000"]
 

@@ -14,6 +14,7 @@ from rollserver.rules.argo.columns import ArgoColumns
 from rollserver.rules.argo.odds import ladder_of, odds_of
 from rollserver.rules.argo.resolution import TRAINED_DICE, ArgoTerms, Attempt
 from rollserver.rules.argo.traits import SKILL_EXAMPLE, ArgoConfig, SheetReader, read_skill
+from rollserver.rules.cards import Verdict
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.facts import ShownRoll, Side, has_won
 from rollserver.rules.lines import contest_line, verdict_of
@@ -56,6 +57,7 @@ class Argo(System[ArgoTerms]):
     )
     skill_example = SKILL_EXAMPLE
     percentiles_beat_traits = True
+    against_example = "A name, or level 10"
     takes = frozenset({"level"})
     shown_facts = frozenset({"success", "critical"})
     config: ArgoConfig
@@ -171,6 +173,9 @@ class Argo(System[ArgoTerms]):
             return verdict
         return f"{faces(side.dice)} = {side.total}, target {side.target}, {verdict} by {abs(side.margin)}"
 
+    def verdict(self, roll: ShownRoll, side: Side) -> Verdict | None:
+        return super().verdict(roll, _with_critical_verdict(roll, side))
+
     def knows(self, typed: str, who: Who) -> bool:
         return bool(_BARE_LEVEL.fullmatch(typed)) or super().knows(typed, who)
 
@@ -202,7 +207,7 @@ class Argo(System[ArgoTerms]):
         skills = [self.level(who, name) for name in sorted(self.config.skills) if values.get(name)]
         return {
             "Stats": [self.level(who, name) for name in self._bases],
-            "Skills": [replace(level, text=f"{level.text} ({values[level.trait]} learned)") for level in skills],
+            "Skills": [replace(level, note=f"{values[level.trait]} learned") for level in skills],
         }
 
     def catalogue(self) -> dict[str, list[str]]:

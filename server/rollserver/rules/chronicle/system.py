@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rollgrammar.syntax import Terms
 from rollserver.errors import Refusal
+from rollserver.rules.cards import Die, Figure, Row, added, figures, with_kept
 from rollserver.rules.chronicle import resolution
 from rollserver.rules.chronicle.binding import Binding, format_dice_as_d, is_modifier, is_test_dice, modified
 from rollserver.rules.chronicle.columns import ChronicleColumns
@@ -52,6 +53,8 @@ class Chronicle(System[ChronicleTerms]):
         "+roll 5D+3B vs 15",
     )
     skill_example = "Sorcery=Wards, Omens"
+    against_example = "9, hard, or Guard's Awareness"
+    modifier_hint = "The modifier also takes +1B or -1D."
     switches = frozenset({"uncapped"})
     shown_facts = frozenset({"pool", "dice", "kept", "total", "difficulty", "degrees", "success", "critical"})
     opposing_facts = frozenset({"degrees"})
@@ -104,6 +107,12 @@ class Chronicle(System[ChronicleTerms]):
             parts.append(verdict_of(False, bool(side.critical)))
         return ", ".join(parts)
 
+    def rows(self, terms: ChronicleTerms, index: int, side: Side, dice: list[Die]) -> list[Row]:
+        return [Row([*with_kept(dice, side.kept or ()), *added(terms.sides[index].modifier)], side.total)]
+
+    def figures(self, roll: ShownRoll, side: Side) -> list[Figure]:
+        return figures(dice=side.pool, difficulty=side.difficulty, degrees=side.degrees or UNSET)
+
     def claims(self, subject: Terms) -> bool:
         return is_test_dice(subject[0]) and not subject[0].signed and all(map(is_modifier, subject[1:]))
 
@@ -151,7 +160,7 @@ class Chronicle(System[ChronicleTerms]):
         return {
             "Abilities": [self.level(who, name) for name in self.config.abilities],
             "Specialties": [_specialty(name, values[name], {name: values[name]}) for name in specialties],
-            "Defenses": [self.level(who, name) for name in self.config.defenses],
+            "Defenses": [replace(self.level(who, name), can_roll=False) for name in self.config.defenses],
         }
 
     def catalogue(self) -> dict[str, list[str]]:

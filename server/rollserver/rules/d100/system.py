@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rollgrammar.syntax import Measure, Number, Term, Terms
 from rollserver.errors import Refusal
+from rollserver.rules.cards import Die, Figure, Row, Verdict, figures, verdict
 from rollserver.rules.d100 import resolution
 from rollserver.rules.d100.columns import D100Columns
 from rollserver.rules.d100.odds import ladder_of, odds_of
@@ -49,6 +50,9 @@ class D100(System[D100Terms]):
         "+roll/flip-succeed 45% diff 4",
     )
     skill_example = "Alchemy=Intelligence"
+    against_example = "Guard's Awareness"
+    modifier_hint = "+10 makes it easier. It also takes easy or hard."
+    modifier_step = 10
     switches = frozenset({"flip-succeed", "flip-fail"})
     shown_facts = frozenset({"dice", "total", "target", "success", "critical", "difficulty", "digit", "outcome"})
     hidden_call_facts = frozenset({"dice"})
@@ -159,6 +163,27 @@ class D100(System[D100Terms]):
             text += f", ones digit {side.digit}{difficulty}: {side.outcome.capitalize()}"
         return text
 
+    def rows(self, terms: D100Terms, index: int, side: Side, dice: list[Die]) -> list[Row]:
+        flipped = [] if side.dice == [side.total] else ["flipped"]
+        return [Row([*dice, *flipped], side.total)]
+
+    def figures(self, roll: ShownRoll, side: Side) -> list[Figure]:
+        ways = [switch.removeprefix("flip-") for switch in roll.switches if switch in self.switches]
+        return figures(
+            chance=UNSET if side.target is UNSET else f"{side.target}%",
+            flip=f"to {ways[0]}" if ways else UNSET,
+            ones_digit=side.digit,
+            difficulty=side.difficulty,
+            roll=verdict_of(bool(side.success), bool(side.critical)) if side.outcome else UNSET,
+        )
+
+    def verdict(self, roll: ShownRoll, side: Side) -> Verdict | None:
+        if side.outcome is UNSET:
+            return super().verdict(roll, side)
+        if side.outcome.endswith("but"):
+            return Verdict(side.outcome.capitalize(), "mixed")
+        return verdict(side.outcome, bool(side.success))
+
     def check_modifier(self, terms: Terms) -> None:
         self._modifier(terms)
 
@@ -179,9 +204,9 @@ class D100(System[D100Terms]):
         def skill(name: str) -> Level:
             ranks, attribute = values[name], self.config.skills[name]
             if ranks <= MOST_RANKS and attribute not in values:
-                return Level(name, None, f"{counted(ranks, 'rank')} (no {attribute} yet)")
+                return Level(name, None, counted(ranks, "rank"), note=f"no {attribute} yet", can_roll=False)
             level = self.level(Who("", values), name)
-            return replace(level, text=f"{level.text} ({counted(ranks, 'rank')})") if ranks <= MOST_RANKS else level
+            return replace(level, note=counted(ranks, "rank")) if ranks <= MOST_RANKS else level
 
         return {
             "Attributes": [self.level(Who("", values), name) for name in self._attributes if name in values],

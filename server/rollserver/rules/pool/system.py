@@ -1,12 +1,14 @@
 """pool's sheets and wording."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from rollgrammar.syntax import Terms
 from rollserver.errors import Refusal
+from rollserver.rules.cards import Die, Figure, Row, Verdict, added, figures, with_kept
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.facts import ShownRoll, Side
 from rollserver.rules.lines import roll_line
@@ -39,6 +41,9 @@ class Pool(System[PoolTerms]):
         "+roll 4+3 diff 9",
     )
     skill_example = "Haiku"
+    against_example = "Difficulty 8, or a name"
+    modifier_hint = "+1 makes it harder."
+    pairs = MappingProxyType({"Skills": "Attributes"})
     switches = frozenset({"open"})
     takes = frozenset({"/open", "diff", "need", "helped by", "hindered by", "trait+trait", "at +trait"})
     shown_facts = frozenset({"dice", "difficulty", "target", "successes", "success", "need", "total"})
@@ -110,6 +115,23 @@ class Pool(System[PoolTerms]):
                 parts.append("failure")
         return ", ".join(parts)
 
+    def rows(self, terms: PoolTerms, index: int, side: Side, dice: list[Die]) -> list[Row]:
+        if side.total is UNSET:
+            hand = terms.sides[index]
+            return [Row([replace(die, fates=("success",)) if hand.hits(die.face) else die for die in dice])]
+        highest = max((die.face for die in dice), default=0)
+        return [Row([*with_kept(dice, [highest]), *added(side.total - highest)], side.total)]
+
+    def figures(self, roll: ShownRoll, side: Side) -> list[Figure]:
+        if side.total is not UNSET:
+            return figures(open_result=side.total)
+        return figures(difficulty=side.difficulty, target=side.target, successes=side.successes, needed=side.need)
+
+    def verdict(self, roll: ShownRoll, side: Side) -> Verdict | None:
+        if side.success is False and side.successes:
+            return Verdict("Partial success", "mixed")
+        return super().verdict(roll, side)
+
     def check_modifier(self, terms: Terms) -> None:
         total_of(terms)
 
@@ -125,8 +147,9 @@ class Pool(System[PoolTerms]):
 
     def sheet(self, values: Mapping[str, int]) -> dict[str, list[Level]]:
         who = Who("", values)
+        attributes = [self.level(who, name) for name in self._attributes]
         return {
-            "Attributes": [self.level(who, name) for name in self._attributes],
+            "Attributes": [replace(level, can_roll=bool(level.value)) for level in attributes],
             "Skills": [self.level(who, name) for name in sorted(self._skills) if values.get(name)],
         }
 

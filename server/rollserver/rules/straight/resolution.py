@@ -52,7 +52,7 @@ def spare_dice(terms: StraightTerms) -> int:
     return terms.most_dice - terms.repeat * base_dice(terms.expression)
 
 
-class _Die:
+class RolledDie:
     __slots__ = ("dropped", "exploded", "replaced", "value")
 
     def __init__(self, value: int) -> None:
@@ -69,13 +69,15 @@ class _Die:
         return f"{text}*" if counting and matches(counting, self.value) else text
 
 
-class _Throw:
+class Throw:
     """One side's dice."""
 
-    __slots__ = ("_source", "_spare", "_terms", "drawn", "kept", "stopped")
+    __slots__ = ("_keeps_pools", "_source", "_spare", "_terms", "drawn", "kept", "pools", "stopped")
 
-    def __init__(self, source: DiceSource, terms: StraightTerms) -> None:
+    def __init__(self, source: DiceSource, terms: StraightTerms, keeps_pools: bool = False) -> None:
         self._source = source
+        self._keeps_pools = keeps_pools
+        self.pools: list[tuple[Dice, list[RolledDie]]] = []  # for a card
         self._terms = terms
         self._spare: int | None = None  # what the limit leaves for rerolls and explosions, once any are wanted
         self.drawn: list[int] = []
@@ -110,7 +112,7 @@ class _Throw:
         return value, text
 
     def _roll(self, dice: Dice) -> tuple[int, str]:
-        if dice.is_plain:
+        if dice.is_plain and not self._keeps_pools:
             values = self._draw(dice, dice.count)
             self.kept += values
             return sum(values), str(values)
@@ -124,14 +126,16 @@ class _Throw:
             best_first = sorted(pool, key=lambda die: die.value, reverse=keeps_highest(dice.keep))
             for die in best_first[kept_count(dice.keep, len(pool)) :]:
                 die.dropped = True
+        if self._keeps_pools:
+            self.pools.append((dice, pool))
         values = [die.value for die in pool if not die.dropped]
         self.kept += values
         total = sum(matches(dice.counting, value) for value in values) if dice.counting else sum(values)
         return total, f"[{', '.join(die.format(dice.counting) for die in pool)}]"
 
-    def _settled(self, dice: Dice, count: int) -> list[_Die]:
+    def _settled(self, dice: Dice, count: int) -> list[RolledDie]:
         """That many dice, after their rerolls."""
-        pool = unsettled = [_Die(value) for value in self._draw(dice, count)]
+        pool = unsettled = [RolledDie(value) for value in self._draw(dice, count)]
         while dice.reroll and (unsettled := self._afford([d for d in unsettled if matches(dice.reroll, d.value)])):
             for die, value in zip(unsettled, self._draw(dice, len(unsettled)), strict=True):
                 die.replaced.append(die.value)
@@ -140,7 +144,7 @@ class _Throw:
                 break
         return pool
 
-    def _afford(self, wanted: list[_Die]) -> list[_Die]:
+    def _afford(self, wanted: list[RolledDie]) -> list[RolledDie]:
         if self._spare is None:
             self._spare = spare_dice(self._terms)
         afforded = wanted[: self._spare]
@@ -158,11 +162,11 @@ class _Throw:
 
 def constant(terms: Terms) -> int:
     """The value of terms that hold no dice."""
-    return _Throw(ThrownDice(()), StraightTerms(terms, 0)).add(terms)[0]
+    return Throw(ThrownDice(()), StraightTerms(terms, 0)).add(terms)[0]
 
 
 def _roll_side(terms: StraightTerms, source: DiceSource) -> SideFacts:
-    throw = _Throw(source, terms)
+    throw = Throw(source, terms)
     results = []
     for _ in range(terms.repeat):
         total, working = throw.add(terms.expression)

@@ -4,11 +4,13 @@ from msgspec import UNSET
 
 from rollgrammar.syntax import Dice, Faces, Number
 from rollserver.errors import Refusal
+from rollserver.rules.cards import Die, Figure, Row, figures
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.facts import Repeat, ShownRoll, Side
 from rollserver.rules.lines import roll_line, verdict_of
 from rollserver.rules.model import Lookup, Outcome, Part, Plan, Request
 from rollserver.rules.straight import resolution
+from rollserver.rules.straight.cards import rows_of
 from rollserver.rules.straight.checks import check
 from rollserver.rules.straight.odds import ladder_of, odds_of
 from rollserver.rules.straight.resolution import StraightTerms, base_dice, constant
@@ -92,6 +94,12 @@ class StraightDice(Rules[StraightTerms]):
         if too_many:
             text = f"{faces(side.dice)} = {text}"
         return f"{text} (stopped at the dice limit)" if side.stopped else text
+
+    def rows(self, terms: StraightTerms, index: int, side: Side, dice: list[Die]) -> list[Row]:
+        return rows_of(terms, side, [die.face for die in dice])
+
+    def figures(self, roll: ShownRoll, side: Side) -> list[Figure]:
+        return figures(stopped="at the dice limit") if side.stopped else []
 
 
 def _result(result: Side | Repeat, total_alone: bool) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, Meta, UnsetType, field
 
 from rollserver.ledger.records import Draw, Secrecy
+from rollserver.rules.cards import Figure, Row, Verdict
 from rollserver.rules.facts import Notes, ShownPart, Side
 from rollserver.views.events.base import Event, Shape
 from rollserver.world.proving import Relation
@@ -37,6 +38,24 @@ class RecordEvent(Event, frozen=True, kw_only=True):
     revealed: Mark | UnsetType = UNSET
 
 
+class SideCard(Shape, frozen=True, kw_only=True):
+    """How to draw one side. A row of very many dice has their number in place of them."""
+
+    rows: list[Row]
+    figures: list[Figure]
+    verdict: Verdict | UnsetType = UNSET
+
+
+class Card(Shape, frozen=True, kw_only=True):
+    """How to draw a roll, in any system. `sides` are in the order of the roll's own, and `figures` are the clauses that
+    were typed. Where you were told more than the players, `room_saw` is the line that they read."""
+
+    sides: list[SideCard]
+    figures: list[Figure]
+    verdict: Verdict | UnsetType = UNSET
+    room_saw: str = ""
+
+
 class RollEvent(RecordEvent, frozen=True, kw_only=True, tag="roll"):
     """Any roll. Its `text` is the `>> ` line, and the roller is the first side. `winner` is there with two or more
     sides. `against` holds sheets that were read without a roll."""
@@ -51,6 +70,7 @@ class RollEvent(RecordEvent, frozen=True, kw_only=True, tag="roll"):
     call: Receipt | UnsetType = UNSET
     hidden: bool = False
     task: str = ""
+    card: Card | UnsetType = UNSET
 
 
 class ProofEvent(RecordEvent, frozen=True, kw_only=True, tag="proof"):

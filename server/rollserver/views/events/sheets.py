@@ -4,21 +4,27 @@ from typing import Literal
 
 from msgspec import UNSET, UnsetType
 
+from rollserver.rules.cards import SheetGuide
 from rollserver.views.events.base import Event, Shape
 
 
 class Trait(Shape, frozen=True, kw_only=True):
-    """A trait, with its level as the sheet shows it."""
+    """A trait, with its `text` as the sheet shows it, which is its `level` and any `note`."""
 
     trait: str
     text: str
+    level: str
+    note: str = ""
+    can_roll: bool
 
 
 class TraitGroup(Shape, frozen=True, kw_only=True):
-    """The traits under one heading of a sheet."""
+    """The traits under one heading of a sheet. `rolled_with` is the heading of the traits that one of these is added
+    to in a roll, as in `Intelligence+Writing`."""
 
     heading: str
     traits: list[Trait]
+    rolled_with: str = ""
 
 
 class Standing(Shape, frozen=True, kw_only=True):
@@ -38,6 +44,7 @@ class SheetShown(Event, frozen=True, kw_only=True, tag="sheet"):
     values: dict[str, int]
     groups: list[TraitGroup]
     standing: list[Standing]
+    guide: SheetGuide
 
 
 class Change(Shape, frozen=True, kw_only=True):

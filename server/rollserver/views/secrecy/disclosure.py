@@ -9,16 +9,21 @@ from typing import Any, Literal, TypedDict
 
 import msgspec
 from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
 from rollserver.ledger.chain import canonical, digest
-from rollserver.ledger.records import Announced, CallRecord, Mark, Proof, Roll, Secrecy, kind_of, rules_of
+from rollserver.ledger.records import Announced, CallRecord, Mark, Proof, Roll, Secrecy, rules_of
+from rollserver.rules.cards import Die, Row
 from rollserver.rules.facts import ALL_FACTS, ShownPart, Side
-from rollserver.rules.model import Facts, Part
+from rollserver.rules.model import Part
 from rollserver.rules.system import Rules
+from rollserver.text.wording import MOST_DICE_SHOWN
 from rollserver.views.events import rolls as events
-from rollserver.views.events.base import as_data
-from rollserver.views.events.rolls import CallEvent, ProofEvent, RollEvent, ShownRecord
+from rollserver.views.events.rolls import CallEvent, ProofEvent, ReceiptEvent, RollEvent, SheetRead, ShownRecord
 from rollserver.views.secrecy.audiences import told_directly
+
+#: A viewer from whom one of these is kept is not told what became of each die either.
+_TOLD_BY_FATES = frozenset({"kept", "total", "target", "successes", "pool", "working", "repeats"})
 
 
 class Viewer(msgspec.Struct, frozen=True):
@@ -51,16 +56,6 @@ class ViewKey(msgspec.Struct, frozen=True):
     you: int  # the viewer, if named among the recipients
 
 
-class _SideData(dict[str, Any]):
-    """A side as plain data, which a system can also read as a `Side`."""
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(msgspec.convert(dict(self), Side), name)
-
-    def __ror__(self, other: Any) -> Any:
-        return _SideData({**other, **self})
-
-
 class Disclosure:
     """What one viewer may know of one record."""
 
@@ -73,8 +68,9 @@ class Disclosure:
         self.view_key = view_key
 
     @property
-    def kind(self) -> str:
-        return kind_of(self._record)
+    def kind(self) -> Literal["roll", "proof", "call"]:
+        record = self._record
+        return "roll" if isinstance(record, Roll) else "proof" if isinstance(record, Proof) else "call"
 
     def shown(self) -> ShownRecord:
         """The record's event, with no text yet."""
@@ -96,29 +92,44 @@ class Disclosure:
         assert isinstance(self._record, Roll)
         return rules_of(self._record)
 
-    def facts(self) -> Facts:
-        """`shown`, as plain data."""
-        facts = {key: value for key, value in as_data(self.shown()).items() if key != "event"}
-        if "sides" in facts:
-            facts["sides"] = list(map(_SideData, facts["sides"]))
-        return facts
-
     def you(self) -> str:
         """The name under which the viewer stands among the recipients."""
         return dict(self._record.audience.named)[self.view_key.you] if self.view_key.you else ""
 
-    def evidence(self) -> Facts:
-        """What `+verify` adds to the facts: the command, the sheet values, and what it takes to check the dice."""
+    def as_players_see(self) -> "Disclosure | None":
+        """The record as a player in its audience sees it, if this viewer sees further."""
+        record, audience = self._record, self._record.audience
+        player = disclose(record, Viewer(record.by_id if audience.secrecy == "blind" else BYSTANDER.id), self._marks)
+        sight = player.view_key.sight if player else Sight.WITHOUT_TERMS if hidden_by(record) else Sight.AS_SHOWN
+        if sight >= self.view_key.sight:
+            return None
+        return Disclosure(record, self._marks, BYSTANDER, ViewKey(sight, sight, 0))
+
+    def rows(self, index: int, side: Side) -> list[Row]:
+        """The dice of a side that `roll` gave, for its card. They have fates only where those tell nothing more."""
+        roll, sight = self._record, self.view_key.sight
+        assert isinstance(roll, Roll)
+        if not side.dice:
+            return [] if side.total is UNSET else [Row([], side.total)]
+        if len(side.dice) > MOST_DICE_SHOWN:
+            return [Row([f"{len(side.dice):,} dice"], side.total)]
+        drawn = [Die(face, sides) for sides, face in self.dice_drawn(index)]
+        hidden = roll.outcome.sides[index].known() - _allowed_facts(roll, index, sight)
+        if sight < Sight.AS_SHOWN or not hidden.isdisjoint(_TOLD_BY_FATES) or _hides_what_counts(side, hidden):
+            return [Row([Die(face, die.sides) for face, die in zip(side.dice, drawn, strict=True)], side.total)]
+        rules = rules_of(roll)
+        return rules.rows(rules.read_terms(roll.terms), index, side, drawn)
+
+    def receipt(self) -> ReceiptEvent:
+        """What `+verify` adds, with no text yet: the command, the sheet values, and what it takes to check the dice."""
         record, sight = self._record, self.view_key.sight
-        evidence: Facts = {"digest": digest(canonical(record))}
+        receipt = ReceiptEvent(id=record.id, kind=self.kind, digest=digest(canonical(record)))
         if not isinstance(record, CallRecord) or sight >= Sight.AS_SHOWN:
-            evidence["command"] = record.command
+            receipt = replace(receipt, command=record.command)
         if isinstance(record, Roll | Proof) and sight >= Sight.WITHOUT_TERMS:
             parts = record.parts if sight >= Sight.AS_SHOWN else record.parts[:1]
-            evidence["sheets"] = [sheet for part in parts if (sheet := self._sheet_evidence(part))]
-        if isinstance(record, Roll):
-            evidence |= self._dice_evidence(record)
-        return evidence
+            receipt = replace(receipt, sheets=list(filter(None, map(self._sheet_read, parts))))
+        return self._with_dice(receipt, record) if isinstance(record, Roll) else receipt
 
     def before_any_reveal(self) -> "Disclosure | None":
         """For statistics, which rolls picked after the fact would skew."""
@@ -130,7 +141,7 @@ class Disclosure:
         if not isinstance(roll, Roll) or sight < Sight.AS_SHOWN:
             return None
         is_own = all(part.character in (self._viewer.id, 0) for part in roll.parts)
-        return roll.terms if is_own or sight == Sight.EVERYTHING or "terms" in self._dice_evidence(roll) else None
+        return roll.terms if is_own or _shows_terms(roll, sight) else None
 
     def dice_drawn(self, index: int) -> list[tuple[int, int]]:
         """The sides and face of each die of one side of a roll, where the viewer sees those dice."""
@@ -140,31 +151,24 @@ class Disclosure:
         counts = [len(side.dice or ()) for side in roll.outcome.sides]
         return [(sides, face) for sides, faces in roll.draws for face in faces][sum(counts[:index]) :][: counts[index]]
 
-    def _sheet_evidence(self, part: Part) -> Facts:
+    def _sheet_read(self, part: Part) -> SheetRead | None:
         readable = self.view_key.sight == Sight.EVERYTHING or part.character == self._viewer.id
         if not part.reads or not (readable or part.role == "acts"):
-            return {}
-        return {"who": part.who, "approved": part.approved} | ({"values": part.reads} if readable else {})
+            return None
+        return SheetRead(who=part.who, approved=part.approved, values=part.reads if readable else UNSET)
 
-    def _dice_evidence(self, roll: Roll) -> Facts:
+    def _with_dice(self, receipt: ReceiptEvent, roll: Roll) -> ReceiptEvent:
         sight = self.view_key.sight
-        evidence: Facts = {"commitment": roll.commitment}
+        receipt = replace(receipt, commitment=roll.commitment)
         # To one who does not know of all the roller's rolls, a break in the commitments would show where one was.
         if (sight == Sight.EVERYTHING or roll.by_id == self._viewer.id) and self._viewer.rooms is None:
-            evidence["next_commitment"] = roll.next_commitment
-        # A seed that was shown only for an unopposed answer would tell which hidden calls have an opponent.
-        if sight < Sight.AS_SHOWN:
-            return evidence
-        allowed = [_allowed_facts(roll, index, sight) for index in range(len(roll.outcome.sides))]
-        if all("dice" in keys for keys in allowed) or sight == Sight.EVERYTHING:
-            evidence |= {"seed": roll.seed, "phrase": roll.phrase, "derivation": roll.derivation, "draws": roll.draws}
-            whole = all(side.known() <= keys for side, keys in zip(roll.outcome.sides, allowed, strict=True))
-            reads_others = any(part.role != "acts" and part.reads for part in roll.parts)
-            if sight == Sight.EVERYTHING or (whole and not reads_others):
-                evidence |= msgspec.to_builtins({"version": roll.version, "terms": roll.terms, "outcome": roll.outcome})
-                if roll.rules:
-                    evidence["rules"] = roll.rules
-        return evidence
+            receipt = replace(receipt, next_commitment=roll.next_commitment)
+        if _shows_seed(roll, sight):
+            receipt = replace(receipt, seed=roll.seed, phrase=roll.phrase, derivation=roll.derivation, draws=roll.draws)
+        if _shows_terms(roll, sight):
+            terms, outcome = msgspec.to_builtins(roll.terms), msgspec.to_builtins(roll.outcome)
+            receipt = replace(receipt, version=roll.version, rules=roll.rules, terms=terms, outcome=outcome)
+        return receipt
 
 
 def disclose(record: Announced, viewer: Viewer, marks: Sequence[Mark] = ()) -> Disclosure | None:
@@ -206,6 +210,25 @@ def _allowed_facts(roll: Roll, index: int, sight: Sight) -> frozenset[str]:
         return allowed.difference(part.withheld) if part.withheld else allowed
     # Under a hidden call there is no total for the dice to be set against, so nothing need be withheld.
     return rules.hidden_call_facts if sight == Sight.WITHOUT_TERMS and index == 0 else frozenset()
+
+
+def _hides_what_counts(side: Side, hidden: frozenset[str]) -> bool:
+    """Which dice are successes would give away a difficulty that each is set against."""
+    return side.successes is not UNSET and "difficulty" in hidden
+
+
+def _shows_seed(roll: Roll, sight: Sight) -> bool:
+    # A seed that was shown only for an unopposed answer would tell which hidden calls have an opponent.
+    sides = range(len(roll.outcome.sides))
+    return sight >= Sight.AS_SHOWN and all("dice" in _allowed_facts(roll, index, sight) for index in sides)
+
+
+def _shows_terms(roll: Roll, sight: Sight) -> bool:
+    if sight == Sight.EVERYTHING:
+        return True
+    whole = all(side.known() <= _allowed_facts(roll, index, sight) for index, side in enumerate(roll.outcome.sides))
+    reads_others = any(part.role != "acts" and part.reads for part in roll.parts)
+    return _shows_seed(roll, sight) and whole and not reads_others
 
 
 def _shown(record: Announced, marks: Sequence[Mark], sight: Sight) -> ShownRecord:

@@ -1,0 +1,81 @@
+"""What a system says of a roll and of a sheet, so that a page can draw them without knowing the system."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
+
+Fate = Literal["kept", "dropped", "rerolled", "exploded", "success", "failure"]
+Tone = Literal["good", "bad", "mixed", "neutral"]
+
+
+class Die(Struct, frozen=True, omit_defaults=True):
+    """One throw of a die. `symbol` stands for a face that is not a plain number, and `pool` names the die's pool or
+    colour. A `rerolled` die does not count, and its next throw follows. A `failure` counts against the roller."""
+
+    face: int
+    sides: int
+    fates: tuple[Fate, ...] = ()
+    pool: str = ""
+    symbol: str = ""
+
+
+class Row(Struct, frozen=True, omit_defaults=True):
+    """Dice as they lie on the table, with any text between them, such as `+ 3`, and what they come to."""
+
+    items: list[Die | str]
+    total: int | UnsetType = UNSET
+    success: bool | UnsetType = UNSET
+
+
+class Figure(Struct, frozen=True):
+    """Something that explains a result, such as the label `target` with the value `6`."""
+
+    label: str
+    value: str
+
+
+class Verdict(Struct, frozen=True):
+    """How it went, in words to show as they are."""
+
+    text: str
+    tone: Tone
+
+
+class SheetGuide(Struct, frozen=True, kw_only=True):
+    """How to roll from a sheet. `against` is an example of what may follow `vs`, `hint` says what a modifier does, and
+    `step` is the size of a small one. `options` may follow `with`, and `switches` may follow `+roll/`."""
+
+    against: str
+    hint: str
+    step: int
+    options: list[str]
+    switches: list[str]
+    examples: list[str]
+
+
+def figures(**values: int | str | UnsetType) -> list[Figure]:
+    """A figure for each value that is set. An underscore in a label reads as a space."""
+    return [Figure(label.replace("_", " "), str(value)) for label, value in values.items() if value is not UNSET]
+
+
+def verdict(text: str, success: bool) -> Verdict:
+    return Verdict(text[:1].upper() + text[1:], "good" if success else "bad")
+
+
+def added(modifier: int) -> list[str]:
+    """The text that follows dice, so that their row adds up."""
+    if not modifier:
+        return []
+    return [f"+ {modifier}" if modifier > 0 else f"- {-modifier}"]
+
+
+def with_kept(dice: Iterable[Die], kept: Iterable[int]) -> list[Die]:
+    """The dice, each marked as kept or dropped. Of equal faces, the earlier are kept."""
+    left, marked = Counter(kept), []
+    for die in dice:
+        marked.append(replace(die, fates=("kept" if left[die.face] > 0 else "dropped",)))
+        left[die.face] -= 1
+    return marked
