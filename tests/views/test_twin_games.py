@@ -101,12 +101,7 @@ def argo_shows_its_margin(monkeypatch):
 
 
 def every_receipt_shows_its_seed(monkeypatch):
-    _wrap(
-        monkeypatch,
-        disclosure.Disclosure,
-        "_dice_evidence",
-        lambda real, self, roll: real(self, roll) | {"s": roll.seed},
-    )
+    monkeypatch.setattr(disclosure, "_shows_seed", lambda *_: True)
 
 
 def a_token_hears_every_roll(monkeypatch):

@@ -15,7 +15,6 @@ from rollserver.errors import Refusal
 from rollserver.rules.system import System
 from rollserver.sheetfiles.labels import FALLBACK_NAME, NAME, NO_TRAIT, key
 from rollserver.sheetfiles.model import SkillValues
-from rollserver.sheetfiles.systems import columns_of
 from rollserver.text.vocabulary import fold, near_matches
 from rollserver.text.wording import listed
 
@@ -69,7 +68,7 @@ class Headers:
 
     def _use(self, system: System[Any]) -> None:
         self.system = system
-        self.columns = columns_of(system)
+        self.columns = system.columns()
         self._by_key: dict[str, list[str]] = {key(trait): [trait] for trait in system.traits}
         self._by_start: dict[str, list[str]] = {}
         for whole, (trait,) in self._by_key.items():
