@@ -110,8 +110,9 @@ def test_an_honest_ledger_passes_this_verifier_and_one_written_from_the_docs(who
     assert {each["kind"] for each in whole[1:-1]} == {"commitments", "roll", "proof", "call", "mark"}
     head, judged = second_verifier.check(map(json.dumps, whole))
     assert judged == {"argo", "pool", "chronicle", "d100"}
-    assert check(whole) == (0, f"Good ledger: {len(whole) - 2} records, 16 rolls. Head: {head}")
-    assert rechained(whole) == whole
+    signer = f"Signed by the key with the fingerprint {second_verifier.check_signature(whole[-1])}"
+    assert check(whole) == (0, f"Good ledger: {len(whole) - 2} records, 16 rolls. Head: {head}\n{signer}")
+    assert rechained(whole) == [*whole[:-1], second_verifier.unsigned(whole[-1])]
 
 
 def test_every_changed_record_is_named(whole):

@@ -5,13 +5,31 @@ from collections import deque
 from hashlib import sha256
 from itertools import count
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
 
 def hashed(data):
     return sha256(data).hexdigest()
 
 
+def canonical(body):
+    return json.dumps(body, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+
+
 def digest_of(body):
-    return hashed(json.dumps(body, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode())
+    return hashed(canonical(body))
+
+
+def check_signature(signed):
+    """Returns the key's fingerprint."""
+    statement, key = dict(signed), bytes.fromhex(signed["key"])
+    signature = bytes.fromhex(statement.pop("signature"))
+    Ed25519PublicKey.from_public_bytes(key).verify(signature, b"rollserver signature 1\n" + canonical(statement))
+    return hashed(key)
+
+
+def unsigned(trailer):
+    return {key: value for key, value in trailer.items() if key not in ("key", "signature")}
 
 
 def words(seed, command, phrase):
@@ -71,5 +89,7 @@ def check(lines):
             assert body["seal"] == hashed(f"{body['salt']} {body['terms']}".encode()), "seal"
         elif body["kind"] == "roll" and check_roll(body, queues[body["by_id"]]):
             judged.add(body["system"])
-    assert trailer == {"kind": "end", "records": len(records), "head": head}, "trailer"
+    if "signature" in trailer:
+        check_signature(trailer)
+    assert unsigned(trailer) == {"kind": "end", "records": len(records), "head": head}, "trailer"
     return head, judged

@@ -2,12 +2,20 @@
 
 import io
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 from rollserver.cli.options import data_option, output_option, settings_for, write_out
+from rollserver.store.folder import StoreError
+from rollserver.store.keys import signing_secret
 from rollserver.text.wording import counted
+
+if TYPE_CHECKING:
+    from rollserver.ledger.signing import SigningKey
+    from rollserver.ledger.verification import Report
+
+_OPENING_BYTES = 4096
 
 
 @click.command()
@@ -27,7 +35,7 @@ def ledger(data: Path, player: str | None, output: Path | None) -> None:
 
     with read_game(data, Catalog.from_settings(settings_for(None, None, ()).systems)) as (world, archive):
         if player is None:
-            lines = ledger_lines(archive.ledger())
+            lines = ledger_lines(archive.ledger(), _signing_key(data))
         else:
             found = world.require_player(player)
             viewer = Viewer(found.id, found.is_monitor)
@@ -40,29 +48,71 @@ def ledger(data: Path, player: str | None, output: Path | None) -> None:
         write_out((line + b"\n" for line in escaped), output, private=True)
 
 
+def _signing_key(folder: Path) -> "SigningKey | None":
+    """A folder that cannot be written to must still give up its ledger."""
+    from rollserver.ledger.signing import SigningKey
+
+    try:
+        return SigningKey(signing_secret(folder))
+    except StoreError as error:
+        click.echo(f"{error} The ledger is not signed.", err=True)
+        return None
+
+
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @click.option("--holds", metavar="HASH", multiple=True, help="An earlier head, or a digest from +verify, to look for.")
-def verify(file: BinaryIO, holds: tuple[str, ...]) -> None:
-    """Check the chain, commitments, dice and verdicts of a ledger or view. Exit 1 names the first bad record."""
-    from rollserver.ledger.verification import VerificationError, verify
+@click.option("--key", metavar="KEY", help="The fingerprint, or the public key, that must have signed the file.")
+def verify(file: BinaryIO, holds: tuple[str, ...], key: str | None) -> None:
+    """Check a ledger, a player's view or a link's signed file: its signature, chain, commitments, dice and verdicts.
+    Exit 1 names the first fault."""
+    from rollserver.ledger.verification import VerificationError
     from rollserver.text.safety import clean
 
-    buffered = io.BufferedReader(file)  # type: ignore[type-var]
-    # PowerShell's `>` writes UTF-16.
-    encoding = "utf-16" if buffered.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     try:
-        report = verify(io.TextIOWrapper(buffered, encoding, errors="replace"), [each.lower() for each in holds])
+        report, said = _check(file, [each.lower() for each in holds])
+        said += _signer(report.key, key)
     except VerificationError as error:
         click.echo(clean(str(error)), err=True)
         raise SystemExit(1) from None
+    if unseeded := report.rolls - report.rolls_with_seeds:
+        said.append(f"The dice of {counted(unseeded, 'roll')} were not checked, since this view may not see them.")
+    click.echo("\n".join(map(clean, said)))
+
+
+def _check(file: BinaryIO, holds: list[str]) -> tuple["Report", list[str]]:
+    from rollserver.ledger.link_files import is_link_file, verify_link_file
+    from rollserver.ledger.verification import VerificationError, verify
+
+    buffered = io.BufferedReader(file)  # type: ignore[type-var]
+    opening = buffered.peek(_OPENING_BYTES)
+    # PowerShell's `>` writes UTF-16.
+    encoding = "utf-16" if opening[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    text = io.TextIOWrapper(buffered, encoding, errors="replace")
+    if is_link_file(opening.decode(encoding, errors="replace")):
+        if holds:
+            raise VerificationError("This is a link's file. Only a whole ledger can show that it holds a hash.")
+        return verify_link_file(text.read())
+    report = verify(text, holds)
     counts = f"{counted(report.records, 'record')}, {counted(report.rolls, 'roll')}"
     if report.viewer is None:
-        click.echo(f"Good ledger: {counts}. Head: {report.head}")
-    else:
-        click.echo(f"Good view for {clean(report.viewer)}: {counts}.")
-    if unseeded := report.rolls - report.rolls_with_seeds:
-        click.echo(f"The dice of {counted(unseeded, 'roll')} were not checked, since this view may not see them.")
+        return report, [f"Good ledger: {counts}. Head: {report.head}"]
+    return report, [f"Good view for {report.viewer}: {counts}."]
+
+
+def _signer(key: str, wanted: str | None) -> list[str]:
+    """The line that names the key, if the file is signed."""
+    from rollserver.ledger.signing import fingerprint_of
+    from rollserver.ledger.verification import VerificationError
+
+    if not key:
+        if wanted is not None:
+            raise VerificationError("The file is not signed, so it cannot be from the key that you gave.")
+        return []
+    fingerprint = fingerprint_of(key)
+    if wanted is not None and wanted.strip().lower() not in (key, fingerprint):
+        raise VerificationError(f"The file is signed by another key than you gave. Its fingerprint is {fingerprint}")
+    return [f"Signed by the key with the fingerprint {fingerprint}"]
 
 
 COMMANDS = (ledger, verify)

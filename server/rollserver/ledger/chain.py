@@ -30,5 +30,5 @@ def link_digest(previous: str, of_body: str) -> str:
 
 
 def seal(salt: str, terms: str) -> str:
-    """A commitment to the terms of a hidden call."""
+    """A commitment that tells nothing without its salt: to the terms of a hidden call, or to a head."""
     return sha256(f"{salt} {terms}".encode()).hexdigest()

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rollserver.ledger.chain import FORMAT, START, canonical, link
+from rollserver.ledger.signing import SigningKey
 
 
-def ledger_lines(rows: Iterable[tuple[bytes, str]]) -> Iterator[bytes]:
+def ledger_lines(rows: Iterable[tuple[bytes, str]], key: SigningKey | None = None) -> Iterator[bytes]:
     """From stored bodies and the hashes stored with them, so that a changed database fails the check."""
-    return _framed({"kind": "ledger", "format": FORMAT}, rows)
+    return _framed({"kind": "ledger", "format": FORMAT}, rows, key)
 
 
 def view_lines(viewer: str, entries: Iterable[dict[str, Any]], page: int = 1) -> Iterator[bytes]:
@@ -26,10 +27,13 @@ def _chained(entries: Iterable[dict[str, Any]]) -> Iterator[tuple[bytes, str]]:
         yield body, head
 
 
-def _framed(header: dict[str, Any], rows: Iterable[tuple[bytes, str]]) -> Iterator[bytes]:
+def _framed(
+    header: dict[str, Any], rows: Iterable[tuple[bytes, str]], key: SigningKey | None = None
+) -> Iterator[bytes]:
     yield canonical(header)
     count, head = 0, START
     for count, (body, chained) in enumerate(rows, 1):
         yield b'{"n":%d,%s,"prev":"%s","hash":"%s"}' % (count, body[1:-1], head.encode(), chained.encode())
         head = chained
-    yield canonical({"kind": "end", "records": count, "head": head})
+    trailer = {"kind": "end", "records": count, "head": head}
+    yield canonical(key.signed(trailer) if key else trailer)

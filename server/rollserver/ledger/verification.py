@@ -8,13 +8,18 @@ from itertools import chain
 import msgspec
 
 from rollserver.errors import Refusal
-from rollserver.ledger.chain import ENVELOPE, FORMAT, START, canonical, digest, link_digest
+from rollserver.ledger.chain import ENVELOPE, FORMAT, START, canonical, digest, link_digest, seal
 from rollserver.ledger.checks import BadRecord, Entry, check_call, check_roll
+from rollserver.ledger.signing import check_signature
 from rollserver.ledger.wrapping import unwrapped
 
 _VIEW_KINDS = ("roll", "proof", "call")
 _KINDS = (*_VIEW_KINDS, "mark", "commitments")
-_MALFORMED = (KeyError, TypeError, ValueError, IndexError, AttributeError, ArithmeticError, AssertionError)
+#: What reading a file that is not of the right shape can raise.
+MALFORMED = (
+    LookupError, TypeError, ValueError, AttributeError, ArithmeticError, AssertionError, RecursionError, Refusal,
+    msgspec.MsgspecError,
+)  # fmt: skip
 
 
 class VerificationError(Exception):
@@ -28,6 +33,7 @@ class Report:
     rolls: int = 0
     rolls_with_seeds: int = 0
     head: str = START
+    key: str = ""  # the public key that signed it
 
 
 class _Verifier:
@@ -66,6 +72,11 @@ class _Verifier:
     def _end(self, trailer: Entry) -> None:
         if (trailer["records"], trailer["head"]) != (self._count, self.report.head):
             raise BadRecord(f"expects {trailer['records']} records: something after {self.last} was dropped or changed")
+        if "signature" in trailer or "key" in trailer:
+            # A ledger's signed head says nothing of a view, whose header anyone can write.
+            if self.report.viewer is not None:
+                raise BadRecord("is signed, and no view is")
+            self.report.key = check_signature(trailer)
         self.is_open = False
 
     def _follow_chain(self, entry: Entry) -> None:
@@ -80,7 +91,7 @@ class _Verifier:
         if stated != self.report.head:
             raise BadRecord("was changed: its hash does not match")
         if self.wanted and self.report.viewer is None:
-            self.wanted -= {stated, of_body}
+            self.wanted -= {stated, of_body, seal(entry.get("nonce", ""), stated)}
         self._count += 1
         self.report.records += 1
         self.last = _name(entry)
@@ -124,7 +135,7 @@ def _decode(line: str, following: Iterable[tuple[int, str]]) -> Entry:
 
 
 def verify(lines: Iterable[str], holds: Collection[str] = ()) -> Report:
-    """`holds` are earlier heads and digests of records, all of which a whole ledger must have."""
+    """`holds` are earlier heads, sealed or not, and digests of records, all of which a whole ledger must have."""
     verifier = _Verifier(holds)
     numbered = enumerate(lines, 1)
     for number, line in numbered:
@@ -138,7 +149,7 @@ def verify(lines: Iterable[str], holds: Collection[str] = ()) -> Report:
             verifier.read(entry)
         except BadRecord as fault:
             raise VerificationError(f"Line {number}: {name} {fault}.") from None
-        except (msgspec.MsgspecError, Refusal, RecursionError, *_MALFORMED) as fault:
+        except MALFORMED as fault:
             raise VerificationError(f"Line {number}: {name} is malformed ({fault}).") from None
     if not verifier.has_header:
         raise VerificationError("This is no ledger: it has no header line.")

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -16,12 +17,14 @@ from rollserver.store.folder import (
     open_to_read,
     put_in_place,
 )
+from rollserver.store.keys import KEY_FILE
 
 SETTINGS = "game.toml"
+_FILES = (SETTINGS, KEY_FILE)
 
 
 def back_up(folder: Path, target: Path) -> None:
-    """One file, which holds the game's TOML too."""
+    """One file, which holds the game's TOML and its signing key too."""
     source = database_in(folder)
     if target.exists():
         raise StoreError(f"{target} exists already. Name a new file.")
@@ -29,9 +32,10 @@ def back_up(folder: Path, target: Path) -> None:
     with _Partial(target) as partial, closing(open_durably(partial)) as copy, closing(open_to_read(source)) as db:
         db.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")
-        if (folder / SETTINGS).is_file():
-            copy.execute("CREATE TABLE backup_files (name TEXT, content BLOB)")
-            copy.execute("INSERT INTO backup_files VALUES (?, ?)", (SETTINGS, (folder / SETTINGS).read_bytes()))
+        for name in _FILES:
+            if (folder / name).is_file():
+                copy.execute("CREATE TABLE IF NOT EXISTS backup_files (name TEXT, content BLOB)")
+                copy.execute("INSERT INTO backup_files VALUES (?, ?)", (name, (folder / name).read_bytes()))
         check(partial, whole=True)
 
 
@@ -48,26 +52,27 @@ def restore(backup: Path, folder: Path, replace: bool) -> Path | None:
         with _Partial(target) as partial:
             with closing(open_durably(partial)) as copy, closing(open_to_read(backup, not has_log(backup))) as db:
                 db.backup(copy)
-                settings = _take_settings(copy)
-            aside = _set_aside(folder, with_settings=settings is not None) if is_occupied else None
-            if settings is not None and not (folder / SETTINGS).exists():
-                (folder / SETTINGS).touch(0o600)
-                (folder / SETTINGS).write_bytes(settings)
+                files = _take_files(copy)
+            aside = _set_aside(folder, files) if is_occupied else None
+            for name, content in files.items():
+                if not (folder / name).exists():
+                    (folder / name).touch(0o600)
+                    (folder / name).write_bytes(content)
     return aside
 
 
-def _take_settings(copy: sqlite3.Connection) -> bytes | None:
+def _take_files(copy: sqlite3.Connection) -> dict[str, bytes]:
     if not copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'backup_files'").fetchone():
-        return None
-    content: bytes = copy.execute("SELECT content FROM backup_files").fetchone()[0]
+        return {}
+    stored = dict(copy.execute("SELECT name, content FROM backup_files"))
     copy.execute("DROP TABLE backup_files")
-    return content
+    return {name: stored[name] for name in _FILES if name in stored}
 
 
-def _set_aside(folder: Path, with_settings: bool) -> Path:
+def _set_aside(folder: Path, names: Iterable[str]) -> Path:
     aside = next(path for number in range(1, 10**6) if not (path := folder / f"replaced-{number}").exists())
     aside.mkdir(mode=0o700)
-    for file in [*folder.glob(f"{DATABASE}*"), *[folder / SETTINGS] * with_settings]:
+    for file in [*folder.glob(f"{DATABASE}*"), *(folder / name for name in names)]:
         with suppress(FileNotFoundError):
             file.rename(aside / file.name)
     return aside

@@ -143,12 +143,16 @@ def _create(file: Path) -> None:
 def put_in_place(file: Path, target: Path) -> None:
     """A rename that outlasts a power cut."""
     file.replace(target)
+    sync_folder(target.parent)
+
+
+def sync_folder(folder: Path) -> None:
     with suppress(OSError):  # not every system can open or flush a folder
-        folder = os.open(target.parent, os.O_RDONLY)
+        handle = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            os.fsync(handle)
         finally:
-            os.close(folder)
+            os.close(handle)
 
 
 def open_to_write(folder: Path) -> sqlite3.Connection:
