@@ -23,6 +23,7 @@ class ServerSettings(Struct, frozen=True):
     web: bool
     web_port: Port
     web_origins: tuple[str, ...]
+    public_url: str
     certificate: str
     key: str
     tls_port: Port
@@ -71,6 +72,7 @@ class Limits(Struct, frozen=True):
     calls_per_room: Count
     macros_per_player: Count
     macro_commands: Count
+    links_per_player: Count
     tokens_per_player: Count
     ignored_per_player: Count
     waiting_messages: Count

@@ -85,7 +85,9 @@ def test_its_cursors_resume(kept):
 def test_its_ledger_verifies_and_grows(kept, tmp_path):
     old = kept.release / "ledger.jsonl"
     assert shell("verify", old).code == 0
-    assert parsed(shell("ledger", "--data", kept.folder).data.splitlines()) == parsed(old.read_bytes().splitlines())
+    *records, trailer = parsed(shell("ledger", "--data", kept.folder).data.splitlines())
+    *old_records, old_trailer = parsed(old.read_bytes().splitlines())
+    assert records == old_records and trailer.items() >= old_trailer.items()  # which a signature may add to
     ann, mon = kept.table.log_in("Ann"), kept.table.log_in("Mon")
     for line in ("+answer", "+task/roll Blade=5+2 diff 8", "+do swing"):
         ann.roll(line)

@@ -13,7 +13,7 @@ from rollserver.sessions.scheduler import Timer
 from rollserver.sessions.shares import Payer, Shares
 
 #: Slow work queues by kind, so that a heavy `+odds` never holds up a login or a roll.
-Lane = Literal["hash", "read", "compute", "roll"]
+Lane = Literal["hash", "read", "compute", "roll", "link"]
 _JOBS_AT_ONCE = 2  # in each lane
 _SECONDS_BETWEEN_LOOKS = 0.25  # at a queue whose jobs all wait for their payers' shares
 

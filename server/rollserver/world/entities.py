@@ -232,6 +232,19 @@ class Scene(Entity, frozen=True):
         return room == self.room and last >= self.first_seq and (self.last_seq is None or first <= self.last_seq)
 
 
+class Link(Entity, frozen=True):
+    """Shows a receipt, or a scene's log, to whoever has its token."""
+
+    token: str
+    subject: str  # the receipt, or the scene's code
+    author: int  # the roller, or the scene's runner
+    maker: int
+    room: int
+    scene: int = 0
+    witness: int | None = None  # a log holds no more than whoever shared it could read
+    last_seq: int = 0  # and nothing that came after they shared it
+
+
 class Macro(Entity, frozen=True):
     id: int
     owner: int

@@ -15,6 +15,7 @@ from rollserver.world.entities import (
     Character,
     GameMeta,
     Invitation,
+    Link,
     Macro,
     Notebook,
     Person,
@@ -63,6 +64,7 @@ class World:
         self.calls: Table[str, Call] = Table("call", Call, _by_id, log)
         self.tasks: Table[int, Task] = Table("task", Task, _by_id, log)
         self.scenes: Table[int, Scene] = Table("scene", Scene, _by_id, log, self._index_scene)
+        self.links: Table[str, Link] = Table("link", Link, attrgetter("token"), log)
         self.macros: Table[int, Macro] = Table("macro", Macro, _by_id, log)
         self.tokens: Table[str, Token] = Table("token", Token, _by_digest, log)
         self.tickets: Table[str, Ticket] = Table("ticket", Ticket, _by_digest, log)

@@ -29,14 +29,20 @@ def read_origin(text: str) -> Origin | None:
         return None
 
 
+def _origin_in(setting: str, text: str) -> Origin:
+    origin = read_origin(text)
+    if origin is None or (setting == "public_url" and re.search(r"[\s?#]", text)):
+        raise SettingsError(f"server.{setting} takes addresses like https://dice.example.org, not '{text}'.")
+    return origin
+
+
 class Origins:
     def __init__(self, server: ServerSettings) -> None:
         self._scheme = "https" if server.certificate else "http"
         self._own_name = server.host.lower()
-        self._listed = set(map(read_origin, server.web_origins))
-        for text in server.web_origins:
-            if read_origin(text) is None:
-                raise SettingsError(f"server.web_origins takes addresses like https://dice.example.org, not '{text}'.")
+        self._listed = {_origin_in("web_origins", text) for text in server.web_origins}
+        if server.public_url:
+            self._listed.add(_origin_in("public_url", server.public_url))
 
     def allows(self, origin: str | None, host: str) -> bool:
         """The arguments are the request's headers. Every browser sends an Origin, so one without is a script."""
