@@ -18,6 +18,10 @@ player  roll     +task/new +task/roll +task/count +task/goal +task/interval +tas
 player  rooms    +join +room/new
 player  sheets   +sheet/set
 player  run      +scene/start +scene/end +log/remove +call/close +init/next
+player  read     +tracks +track/history
+player  sheets   +track +track/add +track/remove +track/undo
+player  run      +init/delay
+runner  run      +init/back
 maker   rooms    +room/describe +room/lock +room/unlock +room/invite +room/eject +room/remove
 runner  talk     +as
 runner  run      +npc/add +npc/remove +npc/show +call +init/add +init/set +init/remove +init/clear

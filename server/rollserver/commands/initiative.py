@@ -1,10 +1,13 @@
 """Initiative."""
 
+import re
+
 from rollserver.commands.arguments import whole_number
 from rollserver.engine import permissions
 from rollserver.engine.announcing import unveil
 from rollserver.engine.citing import find_receipt
 from rollserver.engine.command import RULES, command
+from rollserver.engine.conditions import restore_terms
 from rollserver.engine.contests import is_contest, prepare_contest
 from rollserver.engine.context import CommandContext
 from rollserver.engine.initiative import (
@@ -21,10 +24,11 @@ from rollserver.errors import Refusal
 from rollserver.ledger.records import CallRecord
 from rollserver.text.vocabulary import Vocabulary
 from rollserver.views.rooms import initiative_event
-from rollserver.world.entities import Initiative
-from rollserver.world.initiative import with_next_turn, without
+from rollserver.world.entities import Initiative, Scene
+from rollserver.world.initiative import with_delay, with_next_turn, with_previous_turn, without
 
 _LARGEST_SCORE = 1_000_000
+_UNTIL_AFTER = re.compile("^(?:until )?(?:after )?", re.IGNORECASE)
 
 
 @command("+init", "+init", scope="read", aliases=("+initiative", "+init/list"))
@@ -34,7 +38,7 @@ def show(context: CommandContext) -> None:
         raise Refusal(f"+init alone shows the order. To enter it, type: +init/roll {context.text[:100]}", "syntax")
     scene = current_order(context)
     unveil(context.transaction, [each.character for each in scene.order], [context.me.id])
-    context.reply(initiative_event(scene))
+    context.reply(initiative_event(context.world, scene))
 
 
 @command(
@@ -103,13 +107,48 @@ def set_score(context: CommandContext) -> None:
 @command("+init/next", "+init/next", scope="run", aliases=("+init/start", "+init/begin"))
 def next_turn(context: CommandContext) -> None:
     """Gives the first turn, or passes it on. The runner can, and so can the player whose turn it is."""
+    change_order(context, with_next_turn(_turn_to_pass(context)), is_new_turn=True)
+
+
+def _turn_to_pass(context: CommandContext) -> Scene:
     scene = current_order(context)
     if scene.acting != context.me.id and not permissions.has_role(context, "runner"):
         runner = context.world.name_of(scene.runner)
         raise Refusal(f"It is not your turn. {runner}, who runs the scene, can pass it on.", "forbidden")
     if not scene.order:
         raise Refusal("Nobody is in the order yet. Type: +init/roll <roll>")
-    change_order(context, with_next_turn(scene), is_new_turn=True)
+    return scene
+
+
+@command("+init/back", "+init/back", need="runner", scope="run", aliases=("+init/prev", "+init/previous"))
+def back(context: CommandContext) -> None:
+    """Goes back a turn. A condition that ran out as this turn began comes back."""
+    if context.text:
+        raise context.misused("It goes back one turn at a time.")
+    scene = current_order(context)
+    if not scene.acting or (scene.round, scene.acting) == (1, scene.order[0].character):
+        raise Refusal("There is no earlier turn to go back to.")
+    scene = with_previous_turn(scene)
+    restore_terms(context, scene)
+    change_order(context, scene, is_new_turn=True)
+
+
+@command("+init/delay [<name>]", "+init/delay", "+init/delay Mick", scope="run")
+def delay(context: CommandContext) -> None:
+    """Puts off the present turn until after the next one, or after the turn of whoever you name. The place is kept in
+    later rounds. The runner can delay a turn, and so can the player whose turn it is."""
+    scene = _turn_to_pass(context)
+    if not scene.acting:
+        raise Refusal("No turn has begun. +init/next gives the first.")
+    place = [each.character for each in scene.order].index(scene.acting)
+    later = {each.name: each for each in scene.order[place + 1 :]}
+    if not later:
+        raise Refusal("This is the round's last turn, so there is nobody to wait for. +init/next passes it on.")
+    name = next(iter(later))
+    if context.text:
+        typed = _UNTIL_AFTER.sub("", context.text)
+        name = Vocabulary("later turn of", later, see="Name someone who has yet to act this round.").find(typed)
+    change_order(context, with_delay(scene, later[name]))
 
 
 @command("+init/remove <names>", "+init/remove Mick", need="runner", scope="run")

@@ -17,6 +17,7 @@ from rollserver.engine.initiative import take_out_of_orders
 from rollserver.engine.rolling import RECENTLY, seeds_of
 from rollserver.engine.tasks import take_out_of_tallies
 from rollserver.engine.throws import MOST_SIDES_ON_THE_REACTOR
+from rollserver.engine.tracks import take_back_from_tracks
 from rollserver.errors import Refusal
 from rollserver.ledger.records import Announced, CallRecord, Mark, MarkKind, Roll, characters_named
 from rollserver.store.archive import Archive, Search
@@ -116,7 +117,8 @@ def _announce_revealed(context: CommandContext, seq: int, record: Announced, mar
 @command("+void <receipt>=<why>", "+void K7QF2M=Rolled the wrong trait", need="monitor", scope="run")
 def void(context: CommandContext) -> None:
     """Marks a roll as not counting, with your name and the reason, and tells those who saw it. It comes out of any
-    task's tally and initiative order, and a call that is still open takes a new answer. Nothing is ever deleted."""
+    task's tally, initiative order and track, and a call that is still open takes a new answer. Nothing is ever
+    deleted."""
     receipt, why = context.split()
     found, me = find_receipt(context, receipt), context.me
     record = found.record
@@ -131,6 +133,7 @@ def void(context: CommandContext) -> None:
     tell_players(context.transaction, me.id, record.room_id, others, event)
     take_out_of_tallies(context, record.id)
     take_out_of_orders(context, found)
+    take_back_from_tracks(context, record.id)
     reopen_answer(context, record)
 
 

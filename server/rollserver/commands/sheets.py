@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
 
 from rollgrammar import plain
 from rollserver.commands.arguments import (
@@ -13,24 +12,20 @@ from rollserver.commands.arguments import (
     page_text,
     take_page,
 )
-from rollserver.engine.announcing import tell_players
 from rollserver.engine.command import SYSTEM, command
 from rollserver.engine.context import CommandContext
-from rollserver.engine.editing import edit_sheet
+from rollserver.engine.editing import edit_sheet, note_on_sheet, tell_of_change
 from rollserver.engine.permissions import check_may_name
 from rollserver.errors import Refusal, past_limit
-from rollserver.rules.model import Standing
 from rollserver.store.archive import Archive
-from rollserver.text.vocabulary import Vocabulary, fold, unknown
-from rollserver.views.events.frame import Text
+from rollserver.text.vocabulary import fold, unknown
 from rollserver.views.events.sheets import Edit, SheetHistory, SkillAdded, Skills
-from rollserver.views.secrecy.characters import check_may_read_sheet, check_may_still_read_sheet, told_of_sheet_change
-from rollserver.views.sheets import change_event, change_shapes, history_line, resulting_levels, sheet_event
-from rollserver.world.entities import Character, Sheet, Skill
-from rollserver.world.names import tidy_name, tidy_title
-from rollserver.world.sheets import TraitChange, read_edits
+from rollserver.views.secrecy.characters import check_may_read_sheet, check_may_still_read_sheet
+from rollserver.views.sheets import change_shapes, history_line, resulting_levels, sheet_event
+from rollserver.world.entities import Character, Skill
+from rollserver.world.names import tidy_name
+from rollserver.world.sheets import read_edits
 
-_MOST_STANDING = 20
 _READ_AT_ONCE = 100
 _LONGEST_WORD = 200
 
@@ -45,23 +40,6 @@ def _readable(context: CommandContext, typed: str) -> Character:
     character = context.characters.one(typed or "me")
     check_may_read_sheet(context.world, context.me, character)
     return character
-
-
-def _tell_of_change(
-    context: CommandContext, character: Character, what: str, changes: list[TraitChange] | None = None
-) -> None:
-    me = context.me
-    event = change_event(character, context.system.id, me.name, what, changes or [])
-    told = told_of_sheet_change(me, character)
-    if told:
-        tell_players(context.transaction, me.id, me.room, told, event)
-    else:
-        context.reply(event)
-
-
-def _note(context: CommandContext, character: Character, note: str) -> None:
-    context.game.store.add_sheet_change(character.id, context.system.id, context.now, context.me.name, [], note)
-    _tell_of_change(context, character, f"{note}, by {context.me.name}.")
 
 
 @command("+sheet[/<system>] [<name>]", "+sheet", "+sheet/pool", scope="read", aliases=("+stats",), switches=(SYSTEM,))
@@ -110,7 +88,7 @@ def set_traits(context: CommandContext) -> None:
     if character.id != me.id:
         what += f", by {me.name}"
     levels = resulting_levels(system, context.world.sheet(character.id, system.id).values, changes)
-    _tell_of_change(context, character, f"{what}.{levels}", changes)
+    tell_of_change(context, character, f"{what}.{levels}", changes)
 
 
 @command("+sheet/history[/<system>] [<name>] [page <n>]", "+sheet/history", scope="read", switches=(SYSTEM,))
@@ -148,7 +126,7 @@ def _set_approval(context: CommandContext, approved: bool) -> None:
         raise Refusal("No players are here. Name someone.", "not_found")
     for character in characters:
         context.world.sheets.update(context.world.sheet(character.id, context.system.id), approved=approved)
-        _note(context, character, "approved" if approved else "opened for editing")
+        note_on_sheet(context, character, "approved" if approved else "opened for editing")
 
 
 @command("+approve[/<system>] <names>", "+approve Nim", need="monitor", scope="sheets", switches=(SYSTEM,))
@@ -213,58 +191,3 @@ def add_skill(context: CommandContext) -> None:
     detail = f" ({definition})" if definition else ""
     text = f"{name} is now a skill of {system.id}{detail}."
     context.reply(SkillAdded(text=text, system=system.id, name=name, definition=definition))
-
-
-def _set_standing(context: CommandContext, held: Sheet, without: str, *added: Standing) -> None:
-    kept = [each for each in held.standing if fold(each.name) != fold(without)]
-    if len(kept) + len(added) > _MOST_STANDING:
-        raise Refusal(f"A character has {_MOST_STANDING} standing modifiers at most.", "limit")
-    context.world.sheets.update(held, standing=(*kept, *added))
-
-
-@command(
-    "+mod/add[/<system>] <names>=<label> <modifier>",
-    "+mod/add Nim=Sprained ankle -2",
-    need="monitor",
-    scope="run",
-    switches=(SYSTEM,),
-)
-def add_modifier(context: CommandContext) -> None:
-    """Puts a standing modifier, such as a wound, on characters. It applies to each of their tests in that system, and
-    is named in each line, until lifted. Type it as you would after at: -1D in chronicle, +1 for harder in pool.
-    One with the same label is replaced, so give a second wound a label of its own."""
-    names, text = context.split()
-    words = plain(text[:200]).split()
-    start = next((index for index, word in enumerate(words) if word[0] in "+-"), None)
-    if not start:
-        raise context.misused("Give a label, then a modifier with its sign.")
-    label = tidy_title(" ".join(words[:start]).rstrip(":,"), "modifier", context.game.limits)
-    standing = Standing(label, context.system.read_standing(" ".join(words[start:])))
-    for character in context.characters.typed_list(names, context.game.limits.recipients).characters:
-        held = context.world.sheet(character.id, context.system.id)
-        labels = {fold(each.name): each for each in held.standing}
-        note = f"given the standing modifier {label} {standing.modifier}"
-        _set_standing(context, held, label, standing)
-        replaced = labels.get(fold(label))
-        if replaced:
-            _note(context, character, f"{note} in place of {replaced.name} {replaced.modifier}")
-            number = next(number for number in count(2) if fold(f"{label} {number}") not in labels)
-            switches = "".join(f"/{switch}" for switch in context.switches)
-            stacked = f"+mod/add{switches} {character.name}={label} {number} {standing.modifier}"
-            context.reply(Text(text=f"To stack them, give each its own label: {stacked}"))
-        else:
-            _note(context, character, note)
-
-
-@command(
-    "+mod/lift[/<system>] <names>=<label>", "+mod/lift Mick=Wound", need="monitor", scope="run", switches=(SYSTEM,)
-)
-def lift_modifier(context: CommandContext) -> None:
-    """Takes a standing modifier off."""
-    names, typed = context.split()
-    for character in context.characters.typed_list(names, context.game.limits.recipients).characters:
-        held = context.world.sheet(character.id, context.system.id)
-        see = f"+sheet {character.name} lists them."
-        label = Vocabulary("standing modifier", (each.name for each in held.standing), see=see).find(typed)
-        _set_standing(context, held, label)
-        _note(context, character, f"rid of the standing modifier {label}")

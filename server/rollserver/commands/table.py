@@ -3,6 +3,7 @@
 from rollserver.commands import (
     accounts,
     calls,
+    conditions,
     connection,
     help,
     history,
@@ -21,11 +22,12 @@ from rollserver.commands import (
     talk,
     tasks,
     tokens,
+    tracks,
 )
 from rollserver.engine.command_table import CommandTable
 
 _FAMILIES = (
-    accounts, talk, rooms, sheets, rolls, odds, calls, tasks, receipts, history, scenes, initiative, npcs, imports,
-    macros, tokens, connection, staff, moderation, help,
+    accounts, talk, rooms, sheets, tracks, conditions, rolls, odds, calls, tasks, receipts, history, scenes, initiative,
+    npcs, imports, macros, tokens, connection, staff, moderation, help,
 )  # fmt: skip
 COMMANDS = CommandTable(_FAMILIES)

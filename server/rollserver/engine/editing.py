@@ -3,12 +3,15 @@
 from functools import partial
 
 from rollserver.engine.announcing import tell_players
+from rollserver.engine.context import CommandContext
 from rollserver.engine.rolling import RECENTLY
 from rollserver.engine.transaction import Transaction
 from rollserver.errors import past_limit
 from rollserver.store.bulk import entity_statements, history_statements
+from rollserver.views.secrecy.characters import told_of_sheet_change
 from rollserver.views.sheets import change_event
 from rollserver.world.drafts import Draft
+from rollserver.world.entities import Character
 from rollserver.world.sheets import Edits, TraitChange, changes_between, edited
 
 
@@ -33,6 +36,23 @@ def edit_sheet(
     if changes:
         transaction.game.store.add_sheet_change(character, system, transaction.now, author, changes, note)
     return changes
+
+
+def tell_of_change(
+    context: CommandContext, character: Character, what: str, changes: list[TraitChange] | None = None
+) -> None:
+    me = context.me
+    event = change_event(character, context.system.id, me.name, what, changes or [])
+    told = told_of_sheet_change(me, character)
+    if told:
+        tell_players(context.transaction, me.id, me.room, told, event)
+    else:
+        context.reply(event)
+
+
+def note_on_sheet(context: CommandContext, character: Character, note: str) -> None:
+    context.game.store.add_sheet_change(character.id, context.system.id, context.now, context.me.name, [], note)
+    tell_of_change(context, character, f"{note}, by {context.me.name}.")
 
 
 class BulkEdit:

@@ -84,7 +84,7 @@ def _announce(transaction: Transaction, giver: Character, player: Character, nam
 
 
 def _is_blank(sheet: Sheet) -> bool:
-    return not (sheet.values or sheet.standing or sheet.approved)
+    return not (sheet.values or sheet.standing or sheet.tracks or sheet.approved)
 
 
 def _restore_npc(world: World, gift: Gift) -> Character:

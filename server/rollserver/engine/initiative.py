@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rollserver.engine import permissions
 from rollserver.engine.announcing import tell_room, unveil
 from rollserver.engine.citing import Found
+from rollserver.engine.conditions import end_terms, end_terms_reached
 from rollserver.engine.context import CommandContext
 from rollserver.engine.places import gave_place, note_places
 from rollserver.engine.scenes import running_scene
@@ -44,7 +45,12 @@ def check_length(length: int) -> None:
 
 def change_order(context: CommandContext, scene: Scene, is_new_turn: bool = False) -> None:
     unveil(context.transaction, [each.character for each in scene.order], context.world.players_in[scene.room])
-    event = initiative_event(context.world.scenes.put(scene), is_new_turn)
+    before = context.world.scenes[scene.id]
+    if before.order and not scene.order:
+        end_terms(context, scene, only_rounds=True)
+    else:
+        end_terms_reached(context, scene)
+    event = initiative_event(context.world, context.world.scenes.put(scene), is_new_turn)
     tell_room(context.transaction, context.me.id, scene.room, event)
 
 

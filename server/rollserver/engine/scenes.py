@@ -2,6 +2,7 @@
 
 from rollserver.engine.announcing import tell_room
 from rollserver.engine.calls import close_call
+from rollserver.engine.conditions import end_terms
 from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal
 from rollserver.ledger.receipts import random_receipt
@@ -33,7 +34,8 @@ def end_scene(context: CommandContext, scene: Scene) -> None:
     for npc in [world.characters[each] for each in sorted(world.npcs_in[scene.room])]:
         if npc.scene == scene.id:
             world.remove_npc(npc)
-    scene = world.scenes.update(scene, last_seq=context.game.store.seq + 1, order=(), acting=0)
+    end_terms(context, scene)
+    scene = world.scenes.update(scene, last_seq=context.game.store.seq + 1, order=(), acting=0, clocks=())
     _tell_room(context, scene, "ended")
     if not scene.logged:
         world.scenes.remove(scene)

@@ -13,11 +13,16 @@ T = TypeVar("T")
 Facts = dict[str, Any]
 
 
-class Standing(Struct, frozen=True):
-    """A modifier that stays on a character until it is lifted, such as a wound."""
+class Standing(Struct, frozen=True, omit_defaults=True):
+    """A condition that stays on a character, such as a wound, as the rules see it."""
 
     name: str
-    modifier: str  # as it would be typed after `at`
+    modifier: str  # as it would be typed after `at`; empty for a label alone
+    scope: str = ""  # the one trait whose tests it is for
+
+    def __str__(self) -> str:
+        words = f"{self.name} {self.modifier}".rstrip()
+        return f"{words} on {self.scope}" if self.scope else words
 
 
 class Who(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """Reading and formatting the terms of a sentence: the chores that every system's `bind` shares."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from rollgrammar import parse_roll
@@ -9,10 +10,11 @@ from rollgrammar.formatting import format_terms as format_terms
 from rollgrammar.syntax import Node, Number, Phrase, Term, Terms, format_words, parts_of, walk
 from rollserver.errors import Refusal, past_limit
 from rollserver.rules.facts import SideFacts
-from rollserver.rules.model import Lookup, Outcome, Part, Party
-from rollserver.text.vocabulary import Vocabulary
+from rollserver.rules.model import Lookup, Outcome, Part, Party, Standing
+from rollserver.text.vocabulary import Vocabulary, fold
 
 LARGEST_MODIFIER = 1_000_000
+_BETWEEN_TRAITS = re.compile(r"[+/(),]|-(?=[0-9])")
 
 
 def leaves(terms: Terms) -> Iterator[Node]:
@@ -48,15 +50,31 @@ def total_of(terms: Terms, ladder: Mapping[str, int] | None = None, what: str = 
     return total
 
 
-def standing_terms(party: Party) -> Terms:
-    return tuple(term for each in party.who.standing for term in parse_roll(f"1 at {each.modifier}").modifiers)
+def standing_for(party: Party, trait: str) -> tuple[Standing, ...]:
+    """The conditions that bear on a test. `trait` is as its line names it, as in `Intelligence+Writing`."""
+    if not party.who.standing:
+        return ()
+    tested = _traits_in(trait)
+    bearing = (each for each in party.who.standing if _traits_in(each.scope) <= tested)
+    return tuple(Standing(each.name, each.modifier) for each in bearing)
+
+
+def _traits_in(label: str) -> set[str]:
+    return {fold(part) for part in _BETWEEN_TRAITS.split(label)} - {""}
+
+
+def standing_terms(party: Party, trait: str = "") -> Terms:
+    """Give it the `trait` that `part_for` is given. Without one it goes by the subject as it was typed."""
+    bearing = standing_for(party, trait or format_terms(party.subject))
+    modifiers = (each.modifier for each in bearing if each.modifier)
+    return tuple(term for modifier in modifiers for term in parse_roll(f"1 at {modifier}").modifiers)
 
 
 def part_for(party: Party, trait: str, reads: dict[str, int], modifiers: str, bare_trait: str = "") -> Part:
     """The part of a side that rolls."""
-    who = party.who
+    who, standing = party.who, standing_for(party, trait)
     return Part(
-        who.name, trait, "opposes" if party.opposes else "acts", who.id, modifiers, who.standing, reads, (), bare_trait
+        who.name, trait, "opposes" if party.opposes else "acts", who.id, modifiers, standing, reads, (), bare_trait
     )
 
 

@@ -11,6 +11,7 @@ import msgspec
 
 from rollserver.ledger.records import Announced, Mark, Proof, Roll, decode_record
 from rollserver.store.indexes import INDEXED
+from rollserver.store.tracks import TrackHistory
 from rollserver.views.secrecy.disclosure import Viewer
 from rollserver.views.secrecy.history import WITNESSED, witness_for
 from rollserver.world.sheets import TraitChange
@@ -75,6 +76,7 @@ class SheetChange(NamedTuple):
 class Archive:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
+        self.tracks = TrackHistory(db)
 
     def close(self) -> None:
         self._db.close()

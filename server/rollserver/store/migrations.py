@@ -84,9 +84,26 @@ _PEOPLE = """
     WHERE kind = 'character' AND key IN (SELECT key FROM entities WHERE kind = 'person');
 """
 
+_TRACKS = """
+    -- A holder is a character, or with no system a scene or a room. A change no longer stands once it is taken back.
+    CREATE TABLE track_changes (
+        id INTEGER PRIMARY KEY,
+        holder INTEGER NOT NULL,
+        system TEXT NOT NULL,
+        author INTEGER NOT NULL,
+        receipt TEXT,
+        stands INTEGER NOT NULL,
+        body BLOB NOT NULL
+    );
+    CREATE INDEX track_changes_by_holder ON track_changes (holder, system, id);
+    CREATE INDEX track_changes_by_author ON track_changes (author, id) WHERE stands;
+    CREATE INDEX track_changes_by_receipt ON track_changes (receipt, holder) WHERE stands AND receipt NOT NULL;
+"""
+
 #: One script for each feature. They run in this order, as one step.
 _RELEASE_0_2 = [
     _PEOPLE,
+    _TRACKS,
 ]
 
 STEPS: list[str] = [_RELEASE_0_1, "".join(_RELEASE_0_2)]

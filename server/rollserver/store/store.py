@@ -201,6 +201,7 @@ class Store:
 
     def move_sheet_changes(self, giver: int, taker: int) -> None:
         self._write("UPDATE sheet_changes SET character = ? WHERE character = ?", taker, giver)
+        self._write("UPDATE track_changes SET holder = ? WHERE holder = ?", taker, giver)
 
     def add_import(self, body: bytes) -> None:
         self._write("INSERT INTO imports VALUES (NULL, ?)", body)

@@ -9,6 +9,9 @@ from rollserver.rules.system import System
 from rollserver.text.wording import listed
 from rollserver.views.events.rooms import RoomChanged, RoomListed, RoomShown, SystemShown
 from rollserver.views.events.scenes import InitiativeOrder, Place, Scene, SceneChange, SceneChanged
+from rollserver.views.events.tracks import Status
+from rollserver.views.secrecy.tracks import clocks_seen
+from rollserver.views.tracks import format_status, statuses, track_shape
 from rollserver.world import entities
 from rollserver.world.entities import Character, Room
 from rollserver.world.world import World
@@ -30,6 +33,13 @@ def room_line(room: RoomListed) -> str:
     return f"{_heading(room)}, {room.online} online"
 
 
+def _shown_in_room(world: World, viewer: Character, online: Container[int]) -> list[Status]:
+    players = (each for each in world.players_in[viewer.room] if each in online)
+    npcs = (each for each in world.npcs_in[viewer.room] if world.exists_for(viewer, world.characters[each]))
+    named = [each for group in (players, npcs) for each in sorted(group, key=world.name_of)[:MOST_NAMES]]
+    return list(statuses(world, named, world.rooms[viewer.room].system).values())
+
+
 def room_event(world: World, viewer: Character, online: Container[int]) -> RoomShown:
     room, scene = world.rooms[viewer.room], world.scene_in(viewer.room)
     players = sorted(world.names_of(player for player in world.players_in[room.id] if player in online))
@@ -42,6 +52,11 @@ def room_event(world: World, viewer: Character, online: Container[int]) -> RoomS
         lines.append(f"Here: {some_names(players)}")
     if npc_names:
         lines.append(f"NPCs: {some_names(npc_names)}")
+    shown = _shown_in_room(world, viewer, online)
+    lines += [f"Shown of {each.who}: {format_status(each.tracks, each.conditions)}" for each in shown]
+    clocks = [track_shape(each) for each in clocks_seen(world, room.id)]
+    if clocks:
+        lines.append(f"Clocks: {format_status(clocks)}")
     if scene:
         lines.append(scene_line(scene_facts(world, scene)))
     return RoomShown(
@@ -52,6 +67,8 @@ def room_event(world: World, viewer: Character, online: Container[int]) -> RoomS
         locked=room.locked,
         players=players,
         npcs=npc_names,
+        shown=tuple(shown),
+        clocks=tuple(clocks),
         scene=scene_facts(world, scene) if scene else UNSET,
     )
 
@@ -113,12 +130,26 @@ def scene_changed(scene: Scene, how: SceneChange, by: str) -> SceneChanged:
     )
 
 
-def initiative_event(scene: entities.Scene, is_new_turn: bool = False) -> InitiativeOrder:
-    order = [Place(who=each.name, score=each.score) for each in scene.order]
-    places = ", ".join(f"{place.who} ({place.score})" for place in order)
+def _place(entry: entities.Initiative, status: Status | None) -> Place:
+    if status is None:
+        return Place(who=entry.name, score=entry.score)
+    return Place(who=entry.name, score=entry.score, tracks=tuple(status.tracks), conditions=tuple(status.conditions))
+
+
+def _format_place(place: Place) -> str:
+    status = format_status(place.tracks, place.conditions)
+    return f"{place.who} ({place.score}; {status})" if status else f"{place.who} ({place.score})"
+
+
+def initiative_event(world: World, scene: entities.Scene, is_new_turn: bool = False) -> InitiativeOrder:
+    shown = statuses(world, (each.character for each in scene.order), world.rooms[scene.room].system)
+    order = [_place(each, shown.get(each.character)) for each in scene.order]
+    places = ", ".join(map(_format_place, order))
     text = f"Initiative: {places or 'nobody yet'}."
     acting = next((each.name for each in scene.order if each.character == scene.acting), "")
     if acting:
         turn = f"Round {scene.round}: it is {acting}'s turn."
+        if is_new_turn and scene.acting in shown:
+            turn += f" ({format_status(shown[scene.acting].tracks, shown[scene.acting].conditions)})"
         text = turn if is_new_turn else f"{text} {turn}"
     return InitiativeOrder(text=text, order=order, round=scene.round, acting=acting or UNSET)

@@ -25,7 +25,7 @@ def sheet_event(character: Character, sheet: Sheet, system: System[Any], is_own:
     lines += [
         f"{name}: {', '.join(f'{each.trait} {each.noted_text}' for each in group)}" for name, group in levels.items()
     ]
-    lines += [f"Standing modifier: {each.name} {each.modifier}" for each in sheet.standing]
+    lines += [f"{each.kind.capitalize()}: {each}" for each in sheet.standing]
     if is_own and not sheet.values:
         lines.append(f"Nothing is set yet. Try: {system.examples[0]}")
     return SheetShown(
@@ -79,4 +79,6 @@ def sheet_summary(sheet: Sheet) -> str:
     held = [counted(len(sheet.values), "trait")]
     if sheet.standing:
         held.append(counted(len(sheet.standing), "standing modifier"))
+    if sheet.tracks:
+        held.append(counted(len(sheet.tracks), "track"))
     return f"{'approved ' if sheet.approved else ''}{sheet.system} sheet ({listed(held)})"

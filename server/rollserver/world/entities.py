@@ -87,15 +87,42 @@ class Character(Entity, frozen=True):
         return author in self.ignoring and author not in monitors
 
 
+class Term(Entity, frozen=True):
+    """How long a condition lasts: to the end of a scene or, with a `round`, to one turn of its order."""
+
+    scene: int
+    giver: int
+    round: int = 0
+    turn_of: int = 0  # a character; with none, it is the round's first turn
+    score: int = 0  # that character's, in case they leave the order
+
+    def __str__(self) -> str:
+        return f"until round {self.round}" if self.round else "for the scene"
+
+
+class Condition(Standing, frozen=True):
+    term: Term | None = None
+    shown: bool = False  # everyone may see it
+
+    @property
+    def kind(self) -> str:
+        return "standing modifier" if self.modifier else "condition"
+
+    def __str__(self) -> str:
+        words = Standing.__str__(self)
+        return f"{words} {self.term}" if self.term else words
+
+
 class Sheet(Entity, frozen=True):
     character: int
     system: str
     values: dict[str, int] = {}
     approved: bool = False
-    standing: tuple[Standing, ...] = ()
+    standing: tuple[Condition, ...] = ()
     changed: dict[str, int] = {}  # when the player last changed each trait themselves
     tracks: tuple[Track, ...] = ()  # read them with `sheet_tracks`, which adds the system's
     fixed_tracks: frozenset[str] = frozenset()  # the system's tracks whose most was set by hand, by folded name
+    lapsed: tuple[Condition, ...] = ()  # those that have run out in a fight that is still on
     first_values_until: int | None = None  # when the making of the sheet is over; None until its first edit
     submitted: int = 0  # when it joined the queue for approval
 

@@ -21,6 +21,20 @@ def with_next_turn(scene: Scene) -> Scene:
     return replace(scene, acting=ids[place % len(ids)], round=scene.round + (place == len(ids)))
 
 
+def with_previous_turn(scene: Scene) -> Scene:
+    ids = [each.character for each in scene.order]
+    place = ids.index(scene.acting)
+    return replace(scene, acting=ids[place - 1], round=scene.round - (place == 0))
+
+
+def with_delay(scene: Scene, after: Initiative) -> Scene:
+    """Whoever is acting moves to just after a later place, and takes its score. The turn passes on."""
+    delaying = next(each for each in scene.order if each.character == scene.acting)
+    order = [each for each in scene.order if each != delaying]
+    order.insert(order.index(after) + 1, replace(delaying, score=after.score))
+    return replace(with_next_turn(scene), order=tuple(order))
+
+
 def without(scene: Scene, leaving: Container[int]) -> Scene:
     """If whoever is acting leaves, the turn passes to the next who stays."""
     order = tuple(each for each in scene.order if each.character not in leaving)

@@ -34,6 +34,14 @@ _by_id = attrgetter("id")
 _by_digest = attrgetter("digest")
 
 
+def _sheet_key(sheet: Sheet) -> str:
+    return f"{sheet.character}:{sheet.system}"
+
+
+def _scenes_timing(sheet: Sheet) -> set[int]:
+    return {each.term.scene for each in sheet.standing + sheet.lapsed if each.term}
+
+
 class World:
     def __init__(self, configured: Catalog) -> None:
         self.configured = configured
@@ -47,12 +55,13 @@ class World:
         self.hidden: set[int] = set()
         self.samples: set[int] = set()
         self._running: dict[int, Scene] = {}
+        self._timed: set[str] = set()  # the sheets that hold a condition with a term
         self._last_reserved_id = 0
 
         log = self.journal
         self.metas: Table[int, GameMeta] = Table("charter", GameMeta, lambda _: 0, log)
         self.characters: Table[int, Character] = Table("character", Character, _by_id, log, self._index_character)
-        self.sheets: Table[str, Sheet] = Table("sheet", Sheet, lambda each: f"{each.character}:{each.system}", log)
+        self.sheets: Table[str, Sheet] = Table("sheet", Sheet, _sheet_key, log, self._index_sheet)
         self.people: Table[int, Person] = Table("person", Person, _by_id, log)
         self.notebooks: Table[str, Notebook] = Table(
             "notebook", Notebook, lambda each: f"{each.character}:{each.for_monitors:d}", log
@@ -130,6 +139,11 @@ class World:
 
     def person_of(self, player: Character) -> Person:
         return self.people[player.person]
+
+    def timed_sheets(self, scene: int) -> list[Sheet]:
+        """The sheets with a condition whose term is counted in the scene."""
+        sheets = filter(None, map(self.sheets.get, sorted(self._timed)))
+        return [sheet for sheet in sheets if scene in _scenes_timing(sheet)]
 
     def scene_in(self, room: int) -> Scene | None:
         return self._running.get(room)
@@ -214,6 +228,12 @@ class World:
                 self.names.add(new.name, new.id)
                 if needs_quotes(new.name):
                     self.awkward_names[new.id] = new.name
+
+    def _index_sheet(self, old: Sheet | None, new: Sheet | None) -> None:
+        if old is not None:
+            self._timed.discard(_sheet_key(old))
+        if new is not None and _scenes_timing(new):
+            self._timed.add(_sheet_key(new))
 
     def _index_scene(self, old: Scene | None, new: Scene | None) -> None:
         if old is not None and old.last_seq is None:

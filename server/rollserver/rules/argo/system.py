@@ -106,7 +106,7 @@ class Argo(System[ArgoTerms]):
             trait = self.traits.find(typed)
             attempt = reader.attempt(trait)
         modifiers = party.subject[1:] + party.modifiers
-        target = attempt.target + total_of(modifiers + standing_terms(party))
+        target = attempt.target + total_of(modifiers + standing_terms(party, trait))
         part = part_for(party, trait, reader.reads, format_terms(modifiers, " "), "level" if level else "")
         return Attempt(attempt.dice, target), part
 

@@ -114,7 +114,7 @@ class Binding:
         else:
             raise Refusal("A chronicle test starts with an ability or test dice, as in: Fighting, or 5D+3B.", "syntax")
         modifiers = rest + party.modifiers
-        hand = self._capped(modified(base, modifiers + standing_terms(party)))
+        hand = self._capped(modified(base, modifiers + standing_terms(party, trait)))
         # A sheet that the asker may not read is checked as if it held the most, so that the refusal shows nothing.
         largest = self._capped(modified(Hand(HIGHEST_RANK, HIGHEST_RANK, 0, 0), modifiers))
         checked = hand if party.who.readable or not typed else largest

@@ -97,7 +97,7 @@ class D100(System[D100Terms]):
             number = first.value.value if isinstance(first.value, Number) else 45
             raise Refusal(f"A d100 roll starts with a trait or a chance, as in: Stealth, or {number}%.", "syntax")
         modifiers = party.subject[1:] + party.modifiers
-        target = held(chance + self._modifier(modifiers + standing_terms(party)))
+        target = held(chance + self._modifier(modifiers + standing_terms(party, trait)))
         return target, part_for(party, trait, reads, format_terms(modifiers, " ").lower(), "" if typed else "a chance")
 
     def _modifier(self, terms: Terms) -> int:

@@ -117,7 +117,7 @@ class Binding:
             check_dice(dice, self._lookup)
         passive_before = len(self._passive)
         modifiers = [self._modifier(term) for term in party.modifiers]
-        difficulty += sum(value for _, value in modifiers) + total_of(standing_terms(party))
+        difficulty += sum(value for _, value in modifiers) + total_of(standing_terms(party, label))
         bare_trait = label if label[0].isalpha() and not label[-1].isdigit() else "a pool"
         label += format_terms(tuple(rest))
         part = part_for(party, label, reads, " ".join(text for text, _ in modifiers), bare_trait)

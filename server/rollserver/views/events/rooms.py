@@ -6,6 +6,7 @@ from msgspec import UNSET, UnsetType
 
 from rollserver.views.events.base import Event, Shape
 from rollserver.views.events.scenes import Scene
+from rollserver.views.events.tracks import Status, Track
 from rollserver.world.entities import Role
 
 
@@ -31,6 +32,8 @@ class RoomShown(_AboutRoom, frozen=True, kw_only=True, tag="room"):
     style = "heading"
     players: list[str]
     npcs: list[str]
+    shown: tuple[Status, ...] = ()
+    clocks: tuple[Track, ...] = ()
     scene: Scene | UnsetType = UNSET
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import UNSET, UnsetType
 
 from rollserver.views.events.base import Event, Shape
+from rollserver.views.events.tracks import Condition, Track
 
 SceneChange = Literal["started", "ended", "removed"]
 
@@ -22,10 +23,12 @@ class Scene(Shape, frozen=True, kw_only=True):
 
 
 class Place(Shape, frozen=True, kw_only=True):
-    """A character's place in an initiative order."""
+    """A character's place in an initiative order, with their shown tracks and conditions."""
 
     who: str
     score: int
+    tracks: tuple[Track, ...] = ()
+    conditions: tuple[Condition, ...] = ()
 
 
 class SceneChanged(Event, frozen=True, kw_only=True, tag="scene"):

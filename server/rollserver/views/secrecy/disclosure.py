@@ -310,7 +310,7 @@ def _shown_side(roll: Roll, index: int, sight: Sight, part: ShownPart) -> Side:
 
 def _shown_part(part: Part, sight: Sight) -> ShownPart:
     in_full = part.role == "acts" or sight == Sight.EVERYTHING
-    standing = tuple(f"{each.name} {each.modifier}" if in_full else each.name for each in part.standing)
+    standing = tuple(str(each) if in_full else each.name for each in part.standing)
     return ShownPart(part.who, part.trait, part.modifiers, standing, part.changed)
 
 

@@ -1,0 +1,296 @@
+"""Tracks, such as health, and clocks."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from heapq import merge
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from rollgrammar import plain
+from rollserver.commands.arguments import (
+    PAGE_LENGTH,
+    cut_page,
+    json_weight,
+    page_bytes,
+    page_text,
+    read_title,
+    take_page,
+)
+from rollserver.engine import tracks as engine
+from rollserver.engine.command import SYSTEM, command
+from rollserver.engine.context import CommandContext
+from rollserver.engine.permissions import check_not_muted
+from rollserver.errors import Refusal
+from rollserver.rules.tracks import Track, track_named, track_names
+from rollserver.store.archive import Archive
+from rollserver.text.vocabulary import shortened
+from rollserver.views.events.tracks import TrackEdit, TrackHistory
+from rollserver.views.secrecy import tracks as secrecy
+from rollserver.views.secrecy.characters import check_may_read_sheet
+from rollserver.views.tracks import clocks_event, history_entry, tracks_event
+from rollserver.world.entities import Character
+from rollserver.world.track_changes import Entry
+from rollserver.world.tracks import LEVEL, Holder, read_level, still_exists, tracks_of
+
+_LONGEST_TYPED = 200
+_LONGEST_REASON = 200
+_NEW_TRACK = re.compile(rf"(?P<name>.*[^\s:=/0-9-][0-9]*?)[\s:=]+{LEVEL}")
+_CHANGE = re.compile(
+    r"(?P<name>.+?)(?:\s*(?P<sign>[-+])\s*(?P<amount>[^\s-]+)|[\s:=]+(?P<value>[0-9]{1,9}|full))", re.IGNORECASE
+)
+_NUMBER = re.compile("[0-9]{1,9}")
+_DICE = re.compile(r"[0-9]*d[0-9]", re.IGNORECASE)
+#: Each target is one character, or the clocks here, which the scene and the room may both hold.
+Target = list[Holder]
+
+
+def _is_here(typed: str) -> bool:
+    return typed.strip().lower() == "here"
+
+
+def _targets(context: CommandContext, names: str) -> list[Target]:
+    if _is_here(names):
+        return [secrecy.clocks_kept_by(context.world, context.me)]
+    characters = context.named_or_all(context.characters, names)
+    if not characters:
+        raise Refusal("No players are here. Name someone.", "not_found")
+    for character in characters:
+        check_may_read_sheet(context.world, context.me, character)
+    return [[Holder(each.id, context.system.id)] for each in characters]
+
+
+def _whose_and_what(context: CommandContext, text: str) -> tuple[list[Target], str]:
+    """With no names, it is one's own track."""
+    names, equals, what = text.partition("=")
+    if not equals:
+        names, what = "me", text
+    if not names.strip() or not what.strip() or len(what) > _LONGEST_TYPED:
+        raise context.misused()
+    return _targets(context, names), plain(what).strip()
+
+
+def _find(context: CommandContext, target: Target, typed: str) -> tuple[Holder, Track]:
+    held = {track: holder for holder in reversed(target) for track in tracks_of(context.world, holder)}
+    who = context.world.name_of(target[0].id) if target[0].system else "here"
+    see = f"+tracks {who} lists them, and +track/add makes one."
+    name = track_names(tuple(held), f"track of {who}'s called" if target[0].system else "clock", see).find(typed)
+    return [(holder, track) for track, holder in held.items() if track.name == name][-1]
+
+
+@command(
+    "+tracks[/<system>] [<name> or here]", "+tracks", "+tracks Nim", "+tracks here", scope="read", switches=(SYSTEM,)
+)
+def show(context: CommandContext) -> None:
+    """Lists a character's tracks and conditions, or the clocks here. Of a sheet that you may not read, it lists those
+    that are shown."""
+    world, me, system = context.world, context.me, context.system.id
+    clocks = secrecy.clocks_seen(world, me.room, me)
+    if _is_here(context.text):
+        context.reply(clocks_event(system, clocks))
+        return
+    character = context.characters.one(context.text or "me")
+    seen = secrecy.seen_by(world, me, character, system)
+    context.reply(tracks_event(character.name, system, seen, () if context.text else clocks))
+
+
+@command(
+    "+track/add[/shown][/harm][/<system>] <names or here>=<track> <now>[/<most>]",
+    "+track/add me=Gold 20",
+    "+track/add/shown Bandit1-3=Health 12/12",
+    "+track/add/harm Nim=Stress 0/9",
+    "+track/add/shown here=Alarm 0/6",
+    scope="sheets",
+    aliases=("+track/new",),
+    switches=(SYSTEM, "shown", "harm"),
+    speaks=True,
+)
+def add(context: CommandContext) -> None:
+    """Makes a track, or replaces one of that name. It is as secret as its sheet; with /shown it stands in look and
+    +init. With /harm it is marked upwards, as stress is. here makes a clock, which ends with the scene if you run one.
+    You make your own tracks until your sheet is approved."""
+    targets, what = _whose_and_what(context, context.text)
+    typed = _NEW_TRACK.fullmatch(what)
+    if not typed:
+        raise context.misused("Give a name and a number of 0 or more, as in Health 12/12.")
+    wanted = read_level(read_title(context, typed["name"], "track"), typed)
+    wanted = replace(wanted, shown="shown" in context.switches, harm="harm" in context.switches)
+    changes = []
+    for target in targets:
+        holder = _holder_for(context, target, wanted.name)
+        engine.check_may_edit(context, holder)
+        old, new = track_named(tracks_of(context.world, holder), wanted.name), wanted
+        if old:
+            new = replace(wanted, name=old.name, aliases=old.aliases, harm=wanted.harm or old.harm)
+        changes.append(engine.new_change(context, holder, "added", old, new))
+    engine.make_changes(context, changes)
+
+
+def _holder_for(context: CommandContext, target: Target, name: str) -> Holder:
+    """As an NPC does, a clock belongs to a scene only if its runner makes it."""
+    for holder in target:
+        if track_named(tracks_of(context.world, holder), name):
+            return holder
+    scene = context.world.scene_in(context.me.room)
+    return target[0] if scene and scene.runner == context.me.id else target[-1]
+
+
+@command(
+    "+track[/<system>] <names or here>=<track> <+N, -N, N, full, +receipt or -receipt> [# <reason>]",
+    "+track me=Willpower -1 # pushing on",
+    "+track Bandit1-3=Health -K7QF2M",
+    "+track Nim=Health full",
+    "+track here=Alarm +1",
+    scope="sheets",
+    aliases=("+track/set",),
+    switches=(SYSTEM,),
+)
+def change(context: CommandContext) -> None:
+    """Changes a track. A receipt stands for that roll's successes or total, once for each target, and voiding the roll
+    takes the change back. The room hears a gain or a loss, but not what a hidden track comes to.
+
+    Once your sheet is approved you can only spend what you have, or mark a track that counts harm. A change by a
+    monitor, or by a runner to the scene's NPCs and clocks, stops at 0 and at the track's most."""
+    text, _, reason = (part.strip() for part in context.text.partition("#"))
+    if "=" not in text and not _CHANGE.fullmatch(text[:_LONGEST_TYPED]):
+        raise context.misused("+tracks lists tracks, and this changes one.")
+    if len(reason) > _LONGEST_REASON:
+        raise Refusal(f"A reason has {_LONGEST_REASON} characters at most.", "limit")
+    if reason:
+        check_not_muted(context)
+    targets, what = _whose_and_what(context, text)
+    typed = _CHANGE.fullmatch(what)
+    if not typed:
+        raise context.misused("To give a track another most, use +track/add." if "/" in what else "")
+    found = [_find(context, target, typed["name"]) for target in targets]
+    if typed["sign"]:
+        amount, is_gain = _amount(context, typed["amount"]), typed["sign"] == "+"
+        changes = [engine.gain_or_loss(context, holder, track, is_gain, amount) for holder, track in found]
+    else:
+        changes = [engine.setting(context, holder, track, _value(track, typed["value"])) for holder, track in found]
+    engine.make_changes(context, changes, reason)
+
+
+def _amount(context: CommandContext, typed: str) -> engine.Amount:
+    if _NUMBER.fullmatch(typed):
+        return engine.Amount(int(typed))
+    if _DICE.match(typed):
+        raise Refusal(f"Roll first, with +roll {shortened(typed)}, and then give its receipt.", "syntax")
+    if not typed.strip("[")[:1].isalpha():
+        raise Refusal(f"A change is a receipt or a whole number of nine digits at most, not '{typed[:40]}'.", "syntax")
+    return engine.amount_of_roll(context, typed)
+
+
+def _value(track: Track, typed: str) -> int:
+    if typed.isdigit():
+        return int(typed)
+    if track.most is None:
+        raise Refusal(f"{track.name} has no most, so it is never full. Type a number.")
+    return track.most
+
+
+@command(
+    "+track/remove[/<system>] <names or here>=<track>",
+    "+track/remove me=Willpower",
+    "+track/remove Nim=Health",
+    scope="sheets",
+    aliases=("+track/delete",),
+    switches=(SYSTEM,),
+)
+def remove(context: CommandContext) -> None:
+    """Removes a track or a clock. Those that the system gives every character stay."""
+    targets, what = _whose_and_what(context, context.text)
+    changes = []
+    for target in targets:
+        holder, track = _find(context, target, what)
+        engine.check_may_edit(context, holder)
+        values = context.world.sheet(holder.id, holder.system).values
+        if holder.system and track_named(context.system.starting_tracks(values), track.name):
+            raise Refusal(f"Every {holder.system} character has {track.name}, so it cannot be removed.")
+        changes.append(engine.new_change(context, holder, "removed", track, None))
+    engine.make_changes(context, changes)
+
+
+def _is_of(entry: Entry, name: str) -> bool:
+    """It goes by the entry's own names, since the track may have been removed."""
+    track = entry.change.new or entry.change.old
+    return not name or (track is not None and bool(track_names((track,)).matches(name)))
+
+
+def _entries(archive: Archive, target: Target, name: str, most: int = -1) -> Iterator[Entry]:
+    """Newest first."""
+    entries = merge(*(archive.tracks.of_holder(each, most) for each in target), key=lambda entry: -entry.id)
+    return (entry for entry in entries if _is_of(entry, name))
+
+
+@command(
+    "+track/undo[/<system>] [<names or here>[=<track>]]",
+    "+track/undo",
+    "+track/undo Nim=Health",
+    scope="sheets",
+    switches=(SYSTEM,),
+)
+def undo(context: CommandContext) -> None:
+    """Takes back the last change to a track, or to any track of those named. Alone, it takes back the last change that
+    you made, for all its targets. Type it again to go further back."""
+    world, archive = context.world, context.game.store.archive
+    if context.text:
+        names, name = context.split(both=False)
+        entries = [_last_entry(context, target, name[:_LONGEST_TYPED]) for target in _targets(context, names)]
+    else:
+        entries = archive.tracks.latest_by(context.me.id)
+        if not entries:
+            raise Refusal("You have no change to a track to take back.", "not_found")
+    for entry in entries:
+        holder = entry.change.holder
+        if not still_exists(world, holder) or not secrecy.may_read(world, context.me, holder):
+            raise Refusal("Your last change was to tracks that you no longer keep. Name others: +track/undo <names>")
+        engine.check_may_edit(context, holder)
+    engine.take_back(context, entries)
+
+
+def _last_entry(context: CommandContext, target: Target, name: str) -> Entry:
+    for entry in _entries(context.game.store.archive, target, name, engine.RECENT_CHANGES):
+        if entry.stands:
+            return entry
+    raise Refusal(f"There is no recent change to {_title(context, target, name)} to take back.", "not_found")
+
+
+def _title(context: CommandContext, target: Target, name: str) -> str:
+    if target[0].system:
+        return f"{context.world.name_of(target[0].id)}'s {shortened(name) or 'tracks'}"
+    return f"the clock {shortened(name)}" if name else "the clocks here"
+
+
+@command(
+    "+track/history[/<system>] [<name or here>[=<track>]] [page <n>]",
+    "+track/history",
+    "+track/history Nim=Health",
+    scope="read",
+    switches=(SYSTEM,),
+)
+async def history(context: CommandContext) -> None:
+    """Lists the changes to tracks, newest first: who made each, when and why."""
+    text, page = take_page(context.text)
+    names, _, name = (part.strip() for part in text.partition("="))
+    target, *others = _targets(context, names or "me")
+    if others or len(name) > _LONGEST_TYPED:
+        raise context.misused()
+    found, has_more = await context.from_archive(
+        partial(_history_page, context.me, target, name, page, page_bytes(context))
+    )
+    if not all(secrecy.may_read(context.world, context.me, holder) for holder in target):
+        raise Refusal("Those tracks are no longer yours to read.", "forbidden")
+    title = _title(context, target, name)
+    text = page_text(context, f"Changes to {title}:", (line for _, line in found), has_more, f"No changes to {title}.")
+    who = context.world.name_of(target[0].id) if target[0].system else UNSET
+    context.reply(TrackHistory(text=text, who=who, entries=[each for each, _ in found], page=page, more=has_more))
+
+
+def _history_page(
+    viewer: Character, target: Target, name: str, page: int, most_bytes: int, archive: Archive
+) -> tuple[list[tuple[TrackEdit, str]], bool]:
+    entries = _entries(archive, target, name)
+    rows = (history_entry(each._replace(change=secrecy.as_known_to(each.change, viewer))) for each in entries)
+    return cut_page(rows, page, most_bytes, json_weight, PAGE_LENGTH)

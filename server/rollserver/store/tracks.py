@@ -1,0 +1,53 @@
+"""The history of tracks. Every query walks an index, so none costs more as the game grows."""
+
+import sqlite3
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from rollserver.world.track_changes import Entry, TrackChange
+from rollserver.world.tracks import Holder
+
+Statement = tuple[str, tuple[Any, ...]]
+_decode = msgspec.json.Decoder(TrackChange).decode
+
+
+def add_change(change: TrackChange) -> Statement:
+    holder, stands = change.holder, change.how != "taken_back"
+    row = (holder.id, holder.system, change.by_id, change.receipt or None, stands, msgspec.json.encode(change))
+    return "INSERT INTO track_changes VALUES (NULL, ?, ?, ?, ?, ?, ?)", row
+
+
+def strike_entry(entry: Entry) -> Statement:
+    return "UPDATE track_changes SET stands = 0 WHERE id = ?", (entry.id,)
+
+
+class TrackHistory:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def _entries(self, where: str, *values: object) -> Iterator[Entry]:
+        rows = self._db.execute(f"SELECT id, stands, holder, system, body FROM track_changes WHERE {where}", values)
+        for number, stands, holder, system, body in rows:
+            # The column is the one to trust, since a gift moves an NPC's history to a player.
+            yield Entry(number, bool(stands), replace(_decode(body), holder=Holder(holder, system)))
+
+    def of_holder(self, holder: Holder, most: int = -1) -> Iterator[Entry]:
+        """Newest first."""
+        return self._entries("holder = ? AND system = ? ORDER BY id DESC LIMIT ?", holder.id, holder.system, most)
+
+    def from_receipt(self, receipt: str) -> list[Entry]:
+        """The changes made from a roll that still stand."""
+        return list(self._entries("receipt = ? AND stands ORDER BY id", receipt))
+
+    def has_used(self, receipt: str, holder: Holder) -> bool:
+        return any(self._entries("receipt = ? AND holder = ? AND stands LIMIT 1", receipt, holder.id))
+
+    def latest_by(self, author: int) -> list[Entry]:
+        """What still stands of the last command by which someone changed tracks."""
+        last = next(self._entries("author = ? AND stands ORDER BY id DESC LIMIT 1", author), None)
+        if last is None:
+            return []
+        return list(self._entries("author = ? AND stands AND id >= ? ORDER BY id", author, last.id - last.change.place))

@@ -1,0 +1,114 @@
+"""The events of tracks and conditions."""
+
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
+
+from rollserver.views.events.base import Event, Shape
+from rollserver.world.track_changes import How
+
+ConditionChange = Literal["given", "lifted", "ended"]
+
+
+class Track(Shape, frozen=True, kw_only=True):
+    """A track or a clock. `most` is null where it has none, and one that counts `harm` is marked upwards."""
+
+    name: str
+    value: int
+    most: int | None
+    shown: bool
+    harm: bool
+
+
+class Condition(Shape, frozen=True, kw_only=True):
+    """A condition, such as a wound. `scope` is the trait that its modifier is for, and `term` says when it ends."""
+
+    name: str
+    modifier: str
+    scope: str = ""
+    term: str = ""
+    shown: bool = False
+
+
+class Status(Shape, frozen=True, kw_only=True):
+    """A character's shown tracks and conditions."""
+
+    who: str
+    tracks: list[Track]
+    conditions: list[Condition]
+
+
+class Tracks(Event, frozen=True, kw_only=True, tag="tracks"):
+    """The answer to `+tracks`, with what you may see. For `here`, `who` is absent and `tracks` are the room's clocks.
+    `+tracks` alone gives those as `clocks`."""
+
+    style = "heading"
+    who: str | UnsetType = UNSET
+    system: str
+    tracks: list[Track]
+    conditions: list[Condition]
+    clocks: tuple[Track, ...] = ()
+
+
+class TrackTarget(Shape, frozen=True, kw_only=True):
+    """One changed track. `who` is absent for a clock. If you may see the track, `track` is what it has become, and
+    `stopped` says that the change stopped at a bound."""
+
+    who: str | UnsetType = UNSET
+    name: str
+    track: Track | UnsetType = UNSET
+    stopped: bool = False
+
+
+class TracksChanged(Event, frozen=True, kw_only=True, tag="track"):
+    """Tracks are made, changed or removed, or a change is taken back. `amount` is a gain or a loss as it was typed."""
+
+    style = "notice"
+    by: str
+    how: How
+    targets: list[TrackTarget]
+    amount: int | UnsetType = UNSET
+    receipt: str = ""
+    reason: str = ""
+
+
+class TrackLevels(Event, frozen=True, kw_only=True, tag="track_levels"):
+    """Follows a `track` event that the room heard, to tell whoever made the change, and each character's player, what
+    the hidden tracks have become."""
+
+    style = "private"
+    targets: list[TrackTarget]
+
+
+class TrackEdit(Shape, frozen=True, kw_only=True):
+    """One entry of a track's history. `old` or `new` is absent where there was no such track."""
+
+    time: int
+    by: str
+    name: str
+    how: How
+    old: Track | UnsetType = UNSET
+    new: Track | UnsetType = UNSET
+    amount: int | UnsetType = UNSET
+    receipt: str = ""
+    reason: str = ""
+    undone: bool = False
+
+
+class TrackHistory(Event, frozen=True, kw_only=True, tag="track_history"):
+    """The answer to `+track/history`. `who` is absent for clocks."""
+
+    style = "heading"
+    who: str | UnsetType = UNSET
+    entries: list[TrackEdit]
+    page: int
+    more: bool
+
+
+class Conditions(Event, frozen=True, kw_only=True, tag="conditions"):
+    """Conditions have `ended` with their term, or shown ones are `given` or `lifted`."""
+
+    style = "notice"
+    who: str
+    how: ConditionChange
+    conditions: list[Condition]

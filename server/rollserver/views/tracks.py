@@ -1,0 +1,187 @@
+"""How tracks, conditions and changes to tracks read. What each is given has passed through `secrecy.tracks`."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import UNSET, UnsetType
+
+from rollserver.rules.tracks import Track
+from rollserver.text.times import format_moment
+from rollserver.text.wording import listed
+from rollserver.views.events import tracks as events
+from rollserver.views.rolls import quoted
+from rollserver.views.secrecy.tracks import Seen, is_shown, seen_by_anyone
+from rollserver.world.entities import Condition
+from rollserver.world.track_changes import Entry, TrackChange
+from rollserver.world.tracks import Holder
+from rollserver.world.world import World
+
+#: How many shown tracks and conditions `look` or `+init` lists.
+MOST_LISTED = 120
+
+
+def track_shape(track: Track) -> events.Track:
+    return events.Track(name=track.name, value=track.value, most=track.most, shown=track.shown, harm=track.harm)
+
+
+def condition_shape(condition: Condition) -> events.Condition:
+    return events.Condition(
+        name=condition.name,
+        modifier=condition.modifier,
+        scope=condition.scope,
+        term=str(condition.term or ""),
+        shown=condition.shown,
+    )
+
+
+def format_status(tracks: Iterable[events.Track], conditions: Iterable[events.Condition] = ()) -> str:
+    levels = (f"{each.name} {Track(each.name, each.value, each.most).level()}" for each in tracks)
+    return ", ".join([*levels, *(each.name for each in conditions)])
+
+
+def statuses(world: World, characters: Iterable[int], system: str) -> dict[int, events.Status]:
+    """What anyone may see of each character who shows something."""
+    found, room_left = {}, MOST_LISTED
+    for character in characters:
+        tracks, conditions = seen_by_anyone(world, Holder(character, system))
+        room_left -= len(tracks) + len(conditions)
+        if room_left < 0:
+            break
+        if tracks or conditions:
+            found[character] = events.Status(
+                who=world.name_of(character),
+                tracks=list(map(track_shape, tracks)),
+                conditions=list(map(condition_shape, conditions)),
+            )
+    return found
+
+
+def _described(tracks: Iterable[Track]) -> str:
+    parts = []
+    for track in tracks:
+        notes = ", ".join(note for note, holds in (("harm", track.harm), ("shown", track.shown)) if holds)
+        parts.append(f"{track.name} {track.level()} ({notes})" if notes else f"{track.name} {track.level()}")
+    return ", ".join(parts)
+
+
+def tracks_event(who: str, system: str, seen: Seen, clocks: Sequence[Track] = ()) -> events.Tracks:
+    lines = [f"{who}'s tracks: {_described(seen.tracks)}" if seen.tracks else f"{who} has no tracks in {system}."]
+    lines += [f"Condition: {each}" for each in seen.conditions]
+    if clocks:
+        lines.append(f"Clocks: {_described(clocks)}")
+    return events.Tracks(
+        text="\n".join(lines),
+        who=who,
+        system=system,
+        tracks=list(map(track_shape, seen.tracks)),
+        conditions=list(map(condition_shape, seen.conditions)),
+        clocks=tuple(map(track_shape, clocks)),
+    )
+
+
+def clocks_event(system: str, clocks: Sequence[Track]) -> events.Tracks:
+    text = f"Clocks: {_described(clocks)}" if clocks else "You see no clocks here."
+    return events.Tracks(text=text, system=system, tracks=list(map(track_shape, clocks)), conditions=[])
+
+
+def _target(world: World, change: TrackChange, with_level: bool) -> events.TrackTarget:
+    who = world.name_of(change.holder.id) if change.holder.system else UNSET
+    if change.new and with_level:
+        return events.TrackTarget(who=who, name=change.name, track=track_shape(change.new), stopped=change.stopped)
+    return events.TrackTarget(who=who, name=change.name)
+
+
+def _subject(target: events.TrackTarget) -> str:
+    return f"The clock {target.name}" if target.who is UNSET else f"{target.who}'s {target.name}"
+
+
+def _level(change: TrackChange) -> str:
+    level = change.new.level() if change.new else "gone"
+    return f"{level}, where it stops" if change.stopped else level
+
+
+def _clause(change: TrackChange, target: events.TrackTarget) -> str:
+    subject = _subject(target)
+    if change.how == "removed":
+        return f"{subject} is removed"
+    if change.how == "set":
+        return f"{subject} is set to {_level(change)}"
+    if change.how == "added":
+        return f"{subject} starts at {_level(change)}, {'shown' if is_shown(change) else 'hidden'}"
+    verb = "gains" if change.how == "gained" else "loses"
+    if change.how == "taken_back":
+        clause = f"{subject} has a change taken back"
+    elif target.who is UNSET:
+        clause = f"{subject} {verb} {change.amount}"
+    else:
+        clause = f"{target.who} {verb} {change.amount} {target.name}"
+    return f"{clause}, now {_level(change)}" if target.track else clause
+
+
+def _amount(change: TrackChange) -> int | UnsetType:
+    return change.amount if change.how in ("gained", "lost") else UNSET
+
+
+def _source(change: TrackChange) -> list[str]:
+    if not change.receipt:
+        return []
+    return [f"voiding {change.receipt}" if change.how == "taken_back" else f"from {change.receipt}"]
+
+
+def change_event(world: World, changes: Sequence[TrackChange], with_levels: bool) -> events.TracksChanged:
+    """For changes that one command made. Without `with_levels` it holds only those of shown tracks."""
+    targets = [_target(world, each, with_levels or is_shown(each)) for each in changes]
+    first = changes[0]
+    text = "; ".join(map(_clause, changes, targets))
+    notes = _source(first)
+    if any(each.holder.id != first.by_id for each in changes):
+        notes.insert(0, f"by {first.by}")
+    if notes:
+        text += f" ({', '.join(notes)})"
+    return events.TracksChanged(
+        text=f"{text}: {quoted(first.reason)}" if first.reason else f"{text}.",
+        by=first.by,
+        how=first.how,
+        targets=targets,
+        amount=_amount(first),
+        receipt=first.receipt,
+        reason=first.reason,
+    )
+
+
+def levels_event(world: World, changes: Sequence[TrackChange]) -> events.TrackLevels:
+    targets = [_target(world, each, with_level=True) for each in changes]
+    clauses = (f"{_subject(target)} is now {_level(each)}" for each, target in zip(changes, targets, strict=True))
+    return events.TrackLevels(text=f"{'; '.join(clauses)}.", targets=targets)
+
+
+def history_entry(entry: Entry) -> tuple[events.TrackEdit, str]:
+    """The entry's fields, and its line."""
+    change = entry.change
+    is_undone = not entry.stands and change.how != "taken_back"
+    old, new = (each.level() if each else "none" for each in (change.old, change.new))
+    how = change.how.replace("_", " ")
+    notes = [how if _amount(change) is UNSET else f"{how} {change.amount}", *_source(change)]
+    if is_undone:
+        notes.append("since taken back")
+    line = f"{format_moment(change.time)}, by {change.by}: {change.name} {old} -> {new} ({', '.join(notes)})"
+    shape = events.TrackEdit(
+        time=change.time,
+        by=change.by,
+        name=change.name,
+        how=change.how,
+        old=track_shape(change.old) if change.old else UNSET,
+        new=track_shape(change.new) if change.new else UNSET,
+        amount=_amount(change),
+        receipt=change.receipt,
+        reason=change.reason,
+        undone=is_undone,
+    )
+    return shape, f"{line}: {quoted(change.reason)}" if change.reason else line
+
+
+def conditions_event(who: str, how: events.ConditionChange, conditions: Sequence[Condition]) -> events.Conditions:
+    if how == "given":
+        text = f"{who} has the condition {listed(map(str, conditions))}."
+    else:
+        text = f"{who} is rid of {listed(each.name for each in conditions)}."
+    return events.Conditions(text=text, who=who, how=how, conditions=list(map(condition_shape, conditions)))
