@@ -1,80 +1,56 @@
-"""Builds the published JSON Schema from the tables of docs/events.md, and checks events against it.
+"""Builds the published JSON Schema from the event classes, and checks events against it.
 
-Run this file after changing those tables.
+Run this file after changing an event. It writes the schema and docs/events.md.
 """
 
 import json
 import re
 from functools import cache
 from pathlib import Path
+from typing import get_args
 
+import msgspec
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-from rollserver.client import event_schema
+from event_page import page_of
+from rollserver.errors import Code
+from rollserver.views.events.base import SCHEMA_VERSION
+from rollserver.views.events.kinds import event_classes
 
 ROOT = Path(__file__).parents[2]
-REFERENCE, PUBLISHED = ROOT / "docs/events.md", ROOT / "server/rollserver/events.schema.json"
-_PLAIN = {"int": "integer", "bool": "boolean"} | {name: name for name in ("string", "number", "object", "null")}
-_ADVICE = "Mend the event, or describe it in docs/events.md and then run: python tests/support/event_schema.py"
+PAGE, PUBLISHED = ROOT / "docs/events.md", ROOT / "server/rollserver/events.schema.json"
 
 
-def _tables(text):
-    """The rows of all tables, by the heading of their first column and then by name."""
-    tables = {}
-    for block in re.findall(r"(?:^\|.*\n)+", text, re.MULTILINE):
-        heading, _, *rows = ([cell.strip() for cell in line[1:-1].split("|")] for line in block.splitlines())
-        tables.setdefault(heading[0], {}).update({name.strip("`"): cells for name, *cells in rows})
-    return tables
+def _definitions():
+    """Each event's is named by its kind, and each shape's by its class."""
+    references, components = msgspec.json.schema_components(event_classes().values())
+    kinds = {each["$ref"].rpartition("/")[2]: kind for each, kind in zip(references, event_classes(), strict=True)}
+    text = re.sub(r'(?<="#/\$defs/)[^"]+', lambda name: kinds.get(name[0], name[0]), json.dumps(components))
+    definitions = {"Code": {"enum": list(get_args(Code))}}
+    for name, definition in json.loads(text).items():
+        definition.pop("title", None)
+        if "description" in definition:
+            definition["description"] = " ".join(definition["description"].split())
+        definitions[kinds.get(name, name)] = definition
+    return dict(sorted(definitions.items()))
 
 
-def _type(text):
-    if text[0] == "/":
-        return {"type": "string", "pattern": text[1:-1]}
-    if text[0] == '"':
-        return {"enum": re.findall(r'"([^"]*)"', text)}
-    if text[0] == "[":
-        return {"type": "array", "items": _type(text[1:-1])}
-    if text[0] == "{":
-        return {"type": "object", "additionalProperties": _type(text[1:-1])}
-    if " or " in text:
-        return {"anyOf": [_type(each) for each in text.split(" or ")]}
-    return {"type": _PLAIN[text]} if text in _PLAIN else {"$ref": f"#/$defs/{text}"}
-
-
-def _fields(cell, shapes):
-    for field in re.findall("`([^`]+)`", cell):
-        if field.startswith("..."):
-            yield from _fields(shapes[field[3:]][1], shapes)
-        else:
-            name, _, kind = field.partition(": ")
-            yield name.removesuffix("?"), not name.endswith("?"), _type(kind or "string")
-
-
-def _object(cell, shapes):
-    fields = list(_fields(cell, shapes))
-    required = list(dict.fromkeys(name for name, is_required, _ in fields if is_required))
-    return {"type": "object", "properties": {name: kind for name, _, kind in fields}, "required": required}
-
-
+@cache
 def build():
-    text = REFERENCE.read_text(encoding="utf-8")
-    tables, version = _tables(text), int(re.search(r"schema version (\d+)", text)[1])
-    shapes, kinds = tables["Shape"], tables["Kind"]
-    rows = [(name, note, _object(f"`...Common` {cell}", shapes)) for name, (note, cell) in kinds.items()]
-    rows += [(name, note, _object(cell, shapes)) for name, (note, cell) in shapes.items()]
-    rows += [(name, note, _type(cell.strip("`"))) for name, (note, cell) in tables["Type"].items()]
-    rows += [("Code", "Why a command was refused", {"enum": list(tables["Code"])})]
+    kinds = sorted(event_classes())
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "$id": f"urn:rollserver:events:{version}",
+        "$id": f"urn:rollserver:events:{SCHEMA_VERSION}",
         "title": "An event of rollserver",
-        "version": version,
+        "version": SCHEMA_VERSION,
         "type": "object",
         "required": ["event"],
-        "properties": {"event": {"enum": list(kinds)}},
-        "allOf": [{"if": {"properties": {"event": {"const": kind}}}, "then": _type(kind)} for kind in kinds],
-        "$defs": {name: ({"description": note} if note else {}) | schema for name, note, schema in rows},
+        "properties": {"event": {"enum": kinds}},
+        "allOf": [
+            {"if": {"properties": {"event": {"const": kind}}}, "then": {"$ref": f"#/$defs/{kind}"}} for kind in kinds
+        ],
+        "$defs": _definitions(),
     }
 
 
@@ -82,6 +58,8 @@ def as_text(schema):
     """One line for each kind and shape, so that a change makes a small difference."""
 
     def spell(key, value):
+        if key == "properties":
+            return json.dumps(value, indent=1)
         if key == "allOf":
             return "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
         if key == "$defs":
@@ -91,11 +69,15 @@ def as_text(schema):
     return "{\n" + ",\n".join(f' "{key}": {spell(key, value)}' for key, value in schema.items()) + "\n}\n"
 
 
+def generated_files():
+    return {PUBLISHED: as_text(build()), PAGE: page_of(build())}
+
+
 @cache
 def _closed_definitions():
     """The published schema allows fields that it does not name, but no test may see one."""
     closed = {"additionalProperties": False}
-    return {name: each | closed if "properties" in each else each for name, each in event_schema()["$defs"].items()}
+    return {name: each | closed if "properties" in each else each for name, each in build()["$defs"].items()}
 
 
 @cache
@@ -106,9 +88,7 @@ def _validator(kind):
 @cache
 def _choices():
     """The strings that some enum holds. Any other is alike to every enum."""
-    return {
-        word for found in re.findall(r'"enum": (\[.*?\])', json.dumps(event_schema())) for word in json.loads(found)
-    }
+    return {word for found in re.findall(r'"enum": (\[.*?\])', json.dumps(build())) for word in json.loads(found)}
 
 
 def _shape(value):
@@ -138,8 +118,9 @@ def check_events(events):
                 problems[problem] = json.dumps(event)[:500]
             else:
                 _good_shapes.add(shape)
-    assert not problems, "\n".join([*(f"{problem}\n  in {event}" for problem, event in problems.items()), _ADVICE])
+    assert not problems, "\n".join(f"{problem}\n  in {event}" for problem, event in problems.items())
 
 
 if __name__ == "__main__":
-    PUBLISHED.write_text(as_text(build()), encoding="utf-8")
+    for file, text in generated_files().items():
+        file.write_text(text, encoding="utf-8")

@@ -1,21 +1,30 @@
+import json
 import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from typing import get_args
 
 import pytest
 from jsonschema import Draft202012Validator
 
-import rollserver
-from event_schema import PUBLISHED, as_text, build, check_events
+from event_schema import as_text, build, check_events, generated_files
 from rollserver import standalone
 from rollserver.client import Proof, Roll, Side, event_schema
 from rollserver.errors import Code
+from rollserver.views.events.base import as_data
+from rollserver.views.events.frame import Text
+from rollserver.views.events.kinds import decode_event
 
-SCHEMA = event_schema()
+SCHEMA = build()
+RELEASED = json.loads(Path(__file__).with_name("events-0.1.0.schema.json").read_bytes())
 
 
-def test_the_published_schema_is_the_one_that_the_reference_describes():
-    assert PUBLISHED.read_text(encoding="utf-8") == as_text(build()), "Run: python tests/support/event_schema.py"
+def test_the_published_schema_and_the_page_of_events_are_current():
+    for file, text in generated_files().items():
+        is_current = file.read_text(encoding="utf-8") == text
+        assert is_current, f"{file.name} is out of date. Run: python tests/support/event_schema.py"
+    assert event_schema() == SCHEMA
     Draft202012Validator.check_schema(SCHEMA)
     assert set(re.findall(r'"#/\$defs/([^"]*)"', as_text(SCHEMA))) <= SCHEMA["$defs"].keys()
 
@@ -25,11 +34,40 @@ def test_its_version_and_codes_are_the_servers(table):
     assert SCHEMA["$defs"]["Code"]["enum"] == list(get_args(Code))
 
 
-def test_its_kinds_are_those_in_the_source():
-    source = "".join(file.read_text(encoding="utf-8") for file in Path(rollserver.__file__).parent.rglob("*.py"))
-    made = set(re.findall(r'(?:\buntyped[(,]\s*|\(\w*Event, [^)]*tag=)"(\w+)"', source))
-    named_by_a_variable = {"roll", "proof", "page", "whisper"}
-    assert made | named_by_a_variable == set(SCHEMA["properties"]["event"]["enum"])
+def facts_in(schema, root, path=""):
+    """Each key, each choice of an enum and each key that is always there, by its path."""
+    if "$ref" in schema:
+        yield from facts_in(root["$defs"][schema["$ref"].rpartition("/")[2]], root, path)
+    yield from (f"{path} may be {choice}" for choice in schema.get("enum", ()))
+    for key, inner in schema.get("properties", {}).items():
+        yield f"{path}.{key}"
+        yield from facts_in(inner, root, f"{path}.{key}")
+    yield from (f"{path}.{key} is always there" for key in schema.get("required", ()))
+    for inner in (*schema.get("anyOf", ()), schema.get("items"), schema.get("additionalProperties")):
+        if inner:
+            yield from facts_in(inner, root, path)
+
+
+@pytest.mark.parametrize("kind", RELEASED["properties"]["event"]["enum"])
+def test_every_key_of_the_first_release_stays(kind):
+    then, now = (set(facts_in(schema["$defs"][kind], schema, kind)) for schema in (RELEASED, SCHEMA))
+    assert then - now <= {"proof.modifiers", "proof.standing"}  # which no proof ever had
+
+
+def test_every_event_that_the_first_release_stored_decodes_whole():
+    backup = Path(__file__).parents[1] / "releases/0.1.0/game.backup"
+    with closing(sqlite3.connect(f"{backup.as_uri()}?immutable=1", uri=True)) as db:
+        stored = [json.loads(body) for (body,) in db.execute("SELECT body FROM history WHERE hash IS NULL")]
+    assert len({each["event"] for each in stored}) > 5
+    for data in stored:
+        decoded = as_data(decode_event(data))
+        for roll in decoded.get("rolls", ()):
+            del roll["event"]  # which the rolls of a summary lacked
+        assert decoded == data
+
+
+def test_a_stored_event_that_no_longer_fits_keeps_its_text():
+    assert decode_event({"event": "speech", "text": "Ann waves.", "time": 5}) == Text(text="Ann waves.", time=5)
 
 
 def test_it_takes_a_roll_with_a_new_field_but_not_with_a_wrong_one():
@@ -43,7 +81,7 @@ def test_it_takes_a_roll_with_a_new_field_but_not_with_a_wrong_one():
 def test_the_check_on_every_test_notices_drift_after_a_good_event(change):
     roll = standalone.roll("3d6")
     check_events([roll])
-    with pytest.raises(AssertionError, match=r"docs/events\.md"):
+    with pytest.raises(AssertionError, match=r"roll event|not in the schema"):
         check_events([roll, roll | change])
 
 

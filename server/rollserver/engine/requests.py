@@ -7,7 +7,7 @@ import msgspec
 
 from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal
-from rollserver.views.events.base import stored_event
+from rollserver.views.events.kinds import decode_event
 from rollserver.views.messages import Message, notice
 from rollserver.views.replays import disclosed
 from rollserver.views.rolls import record_event
@@ -65,7 +65,7 @@ def _restored(context: CommandContext, data: dict[str, Any]) -> Message | None:
         ):
             return record_event(disclosure, cursor=context.game.cursors.of_event(row.seq))
         return None
-    event = stored_event(data)
+    event = decode_event(data)
     return Message(event, event.text, "")
 
 

@@ -4,15 +4,14 @@ from typing import Any
 
 import msgspec
 from msgspec import UNSET
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from rollserver.rules.facts import has_won
 from rollserver.rules.system import Rules
 from rollserver.text.wording import listed
 from rollserver.views.abridging import abridged, without_dice
-from rollserver.views.events.base import as_data
-from rollserver.views.events.calls import CallSummary
-from rollserver.views.events.rolls import CallEvent, RecordEvent, RollEvent
+from rollserver.views.events.calls import CallSummary, OpenCall
+from rollserver.views.events.rolls import CallEvent, RollEvent
 from rollserver.views.rolls import quoted
 from rollserver.views.secrecy.disclosure import Disclosure
 from rollserver.world.entities import Call
@@ -21,19 +20,14 @@ _HEAVIEST_SUMMARY = 64 * 1024
 _LONGEST_DETAILS = 200
 
 
-def _fields(record: RecordEvent) -> dict[str, Any]:
-    """A record inside another event is not an event itself, so it has no `event` key."""
-    return {key: value for key, value in as_data(record).items() if key != "event"}
-
-
-def listed_call(disclosure: Disclosure, missing: list[str]) -> tuple[dict[str, Any], str]:
+def listed_call(disclosure: Disclosure, missing: list[str]) -> tuple[OpenCall, str]:
     """An open call's entry in the list of them, and its line."""
     call = disclosure.shown()
     assert isinstance(call, CallEvent)
     what = quoted(call.terms) if call.terms else call.trait
     hidden = ", hidden" if call.hidden else ""
     line = f"Call {call.id} by {call.by}: {what}{hidden}; missing {listed(missing)}"
-    return _fields(call) | {"missing": missing}, line
+    return OpenCall(**asdict(call), missing=missing), line
 
 
 def summary_event(call: Call | None, answers: list[Disclosure], missing: list[str]) -> CallSummary:
@@ -54,7 +48,7 @@ def with_answers(summary: CallSummary, answers: list[Disclosure]) -> CallSummary
     if is_brief:
         rolls = list(map(without_dice, rolls))
         lines.append("For the dice of one of them, type: +verify <receipt>")
-    return replace(summary, text="\n".join(lines), rolls=list(map(_fields, rolls)))
+    return replace(summary, text="\n".join(lines), rolls=rolls)
 
 
 def _rank(roll: RollEvent, rules: Rules[Any]) -> tuple[bool, int]:

@@ -11,8 +11,8 @@ from rollserver.rules.model import Facts
 from rollserver.text.times import format_moment
 from rollserver.views.calls import with_answers
 from rollserver.views.cursors import Cursors
-from rollserver.views.events.base import stored_event
 from rollserver.views.events.calls import CallSummary
+from rollserver.views.events.kinds import decode_event
 from rollserver.views.messages import Message
 from rollserver.views.rolls import record_event
 from rollserver.views.secrecy.delivery import ignores_event, ignores_record
@@ -81,7 +81,7 @@ class Replayer(NamedTuple):
             return Message.of(
                 with_answers(msgspec.convert(data, CallSummary), disclosed_by_receipt(receipts, archive, self.viewer))
             )
-        return Message.of(stored_event(data))
+        return Message.of(decode_event(data))
 
 
 def take_within(events: Iterable[Message], most: int, output_bytes: int) -> tuple[list[Message], bool]:

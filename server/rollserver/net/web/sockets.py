@@ -13,7 +13,7 @@ from rollserver.engine.server import GameServer
 from rollserver.net.web.frames import Frames, MessageTooLong
 from rollserver.net.write_buffer import WriteBuffer
 from rollserver.sessions.session import Session
-from rollserver.views.events.base import untyped
+from rollserver.views.events.connection import Closing
 from rollserver.views.messages import Message
 
 _FRAMES_AT_A_TIME = 64
@@ -142,7 +142,7 @@ class SocketLink:
         self._close(events.CloseConnection(CloseReason.NORMAL_CLOSURE))
 
     def _hang_up(self, code: CloseReason, why: str) -> None:
-        self.send(Message.of(untyped("closing", why, "notice")))
+        self.send(Message.of(Closing(text=why)))
         self._close(events.CloseConnection(code))
         self._server.end(self.session)
 

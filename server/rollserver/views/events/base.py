@@ -1,9 +1,11 @@
-"""What every event has. An event is the JSON object that a connection is sent, and its docstring is its description."""
+"""What every event has. An event is the JSON object that a connection is sent, and its docstring is its description.
 
-from functools import cache
+After adding or changing one, run: python tests/support/event_schema.py
+"""
+
 from typing import Any, ClassVar, Literal
 
-from msgspec import UNSET, Struct, UnsetType, defstruct, json
+from msgspec import UNSET, Struct, UnsetType, json
 
 #: Within a version, kinds, fields and error codes may be added, but none is removed or changes its meaning.
 SCHEMA_VERSION = 1
@@ -28,24 +30,6 @@ class Event(Shape, frozen=True, kw_only=True, tag_field="event"):
     @property
     def event_name(self) -> str:
         return str(self.__struct_config__.tag)
-
-
-@cache
-def _untyped_class(kind: str, style: str, names: tuple[str, ...]) -> Any:
-    fields = [(name, Any) for name in names]
-    return defstruct("Untyped", fields, bases=(Event,), tag=kind, kw_only=True, frozen=True, namespace={"style": style})
-
-
-def untyped(kind: str, text: str, style: Style = "", /, **fields: Any) -> Event:
-    """For the kinds of event that have no class yet."""
-    event: Event = _untyped_class(kind, style, tuple(fields))(text=text, **fields)
-    return event
-
-
-def stored_event(data: dict[str, Any]) -> Event:
-    """An event that history or a remembered request holds."""
-    fields = dict(data)
-    return untyped(fields.pop("event"), fields.pop("text", ""), **fields)
 
 
 def as_data(event: Shape) -> dict[str, Any]:

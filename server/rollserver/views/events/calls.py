@@ -1,18 +1,22 @@
 """Open calls, and the ends of calls. The event of a new call is a record's, in `rolls`."""
 
-from typing import Any
-
 from msgspec import UNSET, UnsetType
 
 from rollserver.views.events.base import Event
-from rollserver.views.events.rolls import Receipt
+from rollserver.views.events.rolls import CallEvent, Receipt, RollEvent
+
+
+class OpenCall(CallEvent, frozen=True, kw_only=True):
+    """A `call`, with the names of those who have yet to answer it."""
+
+    missing: list[str]
 
 
 class CallList(Event, frozen=True, kw_only=True, tag="calls"):
-    """The answer to `+calls`. Each of `calls` has the fields of a `call` event, and `missing`, a list of names."""
+    """The answer to `+calls`."""
 
     style = "heading"
-    calls: list[dict[str, Any]]
+    calls: list[OpenCall]
     page: int | UnsetType = UNSET
     more: bool | UnsetType = UNSET
 
@@ -25,10 +29,9 @@ class CallClosed(Event, frozen=True, kw_only=True, tag="call_closed"):
 
 
 class CallSummary(Event, frozen=True, kw_only=True, tag="call_summary"):
-    """A call's answers, best first, sent to its caller. Each of `rolls` has the fields of a `roll` event. The summary
-    of `+call/secret` has no `id`."""
+    """A call's answers, best first, sent to its caller. The summary of `+call/secret` has no `id`."""
 
     style = "heading"
     id: Receipt | UnsetType = UNSET
-    rolls: list[dict[str, Any]]
+    rolls: list[RollEvent]
     missing: list[str]

@@ -159,3 +159,38 @@ class ImportUndone(Event, frozen=True, kw_only=True, tag="import_undone"):
 
     system: str
     left_alone: list[str]
+
+
+class SheetSubmitted(Event, frozen=True, kw_only=True, tag="sheet_submitted"):
+    """Sent by `+sheet/submit` to the player and the monitors."""
+
+    style = "notice"
+    who: str
+    system: str
+
+
+class SheetRefused(Event, frozen=True, kw_only=True, tag="sheet_refused"):
+    """Sent by `+sheet/refuse` to the monitor and the player."""
+
+    style = "notice"
+    who: str
+    by: str
+    system: str
+    reason: str
+
+
+class Submission(Shape, frozen=True, kw_only=True):
+    """A sheet that has waited for approval since `time`."""
+
+    who: str
+    system: str
+    time: int
+
+
+class SheetQueue(Event, frozen=True, kw_only=True, tag="sheet_queue"):
+    """The answer to `+sheet/queue`, oldest first."""
+
+    style = "heading"
+    sheets: list[Submission]
+    page: int
+    more: bool
