@@ -16,7 +16,7 @@ from rollserver.ledger.records import Audience, Roll
 from rollserver.ledger.seeds import DerivedDice, RecordedDice
 from rollserver.rules.catalog import STRAIGHT, Catalog
 from rollserver.rules.drawing import ThrownDice
-from rollserver.rules.straight.resolution import StraightTerms
+from rollserver.rules.straight.terms import StraightTerms
 from rollserver.rules.terms import leaves
 from rollserver.text.safety import clean
 from rollserver.text.wording import listed

@@ -14,7 +14,7 @@ import icepool
 
 from rollgrammar import parse_roll
 from rollserver.rules.straight import StraightDice
-from rollserver.rules.straight.resolution import StraightTerms
+from rollserver.rules.straight.terms import StraightTerms
 
 RUNS = 15
 CASES = [

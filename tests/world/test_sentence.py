@@ -287,7 +287,7 @@ REFUSALS = {
     "+roll d20+5 dc 15": "d20+5 >= 15",
     "+roll advantage d20+5": "d20+5 advantage",
     "+roll [[1d20+5]]": "square brackets: 1d20+5",
-    "+roll 1d8+3[slashing] | +roll 1d6+str": "A label goes after #",
+    "+roll 1d8+3[slashing]": "A label goes after #",
     "+roll 1d20, 1d6 | +roll 1d20 1d6 | +roll 1d20 and 1d6 | +roll/chronicle 5D 3B": "Join dice with + or -",
     "+roll (1d4)d6 | +roll 1d(2+4)": "plain numbers",
     "+roll floor(1d6/2)": "no functions",

@@ -22,13 +22,13 @@ from rollserver.errors import Refusal
 from rollserver.ledger.records import Announced, CallRecord, Mark, MarkKind, Roll, characters_named
 from rollserver.store.archive import Archive, Search
 from rollserver.text.times import format_span
-from rollserver.text.wording import counted
+from rollserver.text.wording import counted, quoted
 from rollserver.views.events.base import Event, as_data
 from rollserver.views.events.history import Revealed, SealShown, Voided
 from rollserver.views.events.rolls import CallEvent
 from rollserver.views.messages import Message
 from rollserver.views.receipts import opened_seal, receipt_event
-from rollserver.views.rolls import quoted, record_event
+from rollserver.views.rolls import record_event
 from rollserver.views.secrecy.disclosure import BYSTANDER, disclose
 from rollserver.views.secrecy.marks import check_may_reveal, others_told_of_void, rooms_told_of_void, told_of_reveal
 from rollserver.views.secrecy.rooms import check_not_confined

@@ -10,7 +10,7 @@ from rollserver.engine.announcing import announce_record, check_inbox_capacity
 from rollserver.engine.bind_cache import CachedBinding
 from rollserver.engine.citing import Citations
 from rollserver.engine.context import CommandContext
-from rollserver.engine.permissions import check_may_name
+from rollserver.engine.permissions import check_may_name, check_not_muted
 from rollserver.engine.throws import Throw, Thrown, throw_all
 from rollserver.engine.transaction import Transaction
 from rollserver.errors import Refusal
@@ -89,6 +89,8 @@ def roll_all(context: CommandContext, *prepared: Prepared) -> list[Roll]:
     for each in prepared:
         for rules, plan in () if each.roll_context.call else each.rolls:
             check_may_name(context, rules, (trait for part in plan.parts for trait in part.reads))
+            if plan.has_own_words:
+                check_not_muted(context)
         if each.roll_context.citations:
             each.roll_context.citations.check_use(len(each.rolls), each.roll_context.secrecy, each.roll_context.to)
     context.transaction.require_storage()
@@ -124,7 +126,7 @@ def _record(context: CommandContext, throw: Throw, thrown: Thrown, roll_context:
         rules=rules.definition,
         switches=tuple(sorted(roll_context.switches - _NOT_FOR_THE_LINE)) if roll_context.switches else (),
         terms=plan.terms,
-        parts=_with_sheet_notes(context, plan.parts, rules.id),
+        parts=_with_sheet_notes(context, plan.parts, plan.sheets_of or rules.id),
         notes=plan.notes,
         outcome=thrown.outcome,
         call=call.id if call else "",

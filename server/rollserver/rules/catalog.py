@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rollconfig import SettingsError, load_settings, validate
 from rollconfig.validation import near_match
-from rollgrammar.syntax import Dice, Phrase, RollSentence, Term
+from rollgrammar.syntax import Dice, Phrase, RollSentence, Term, Terms
 from rollserver.errors import Refusal
 from rollserver.rules.argo import Argo
 from rollserver.rules.chronicle import Chronicle
@@ -93,9 +93,7 @@ class Catalog:
         forced = STRAIGHT.id in switches
         if _is_percentiles(sentence, system, forced):
             sentence = replace(sentence, subject=(_PERCENTILES, *sentence.subject[1:]))
-        is_dice = not isinstance(sentence.subject[0].value, Phrase) and any(
-            isinstance(leaf, Dice) for leaf in leaves(sentence.subject)
-        )
+        is_dice = _holds_dice(sentence.subject)
         dice_only = sentence.comparison or sentence.repeat is not None
         if forced or (is_dice and (dice_only or not system.claims(sentence.subject))):
             self._check_dice_clauses(system, sentence, switches)
@@ -128,6 +126,12 @@ class Catalog:
                 advice = f"A {system.id} test reads like: {system.examples[-1]}"
                 raise Refusal(f"That reads as straight dice, which take no '{typed}'. {advice}", "syntax")
             self.check_clause(STRAIGHT, clause, typed)
+
+
+def _holds_dice(subject: Terms) -> bool:
+    """After a trait, `+1D` is a modifier, while `+1d6` is a die."""
+    after_trait = isinstance(subject[0].value, Phrase)
+    return any(isinstance(leaf, Dice) and (leaf.sides_typed or not after_trait) for leaf in leaves(subject))
 
 
 def _slashed(typed: str) -> str:

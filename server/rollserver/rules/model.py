@@ -62,11 +62,24 @@ class Request(Struct, frozen=True):
     switches: frozenset[str] = frozenset()
 
 
+class Sheets(Protocol):
+    """What straight dice need of the system in whose room they are rolled."""
+
+    id: str
+
+    def level_in_dice(self, who: Who, typed: str) -> "Level": ...
+
+    def is_own_words(self, trait: str) -> bool: ...
+
+
 class Lookup(Protocol):
     """What a system may ask of the game while it binds a request."""
 
     most_dice: int
     most_sides: int
+
+    @property
+    def system(self) -> Sheets: ...
 
     def character(self, words: Words) -> tuple[Who, Words]:
         """The character that the words start with, and the words after the name."""
@@ -98,6 +111,8 @@ class Plan(Struct, Generic[T], frozen=True):
     terms: T  # all that `resolve` needs, house rules included
     parts: tuple[Part, ...]  # the sides in order, then any passive parts
     notes: Notes = {}
+    sheets_of: str = ""  # the system whose sheets were read, where the rules have none of their own
+    has_own_words: bool = False  # the line holds text of the player's choosing, such as a label
 
 
 class Outcome(Struct, frozen=True, omit_defaults=True):

@@ -82,9 +82,9 @@ def passive_part(party: Party, trait: str, reads: dict[str, int]) -> Part:
     return Part(party.who.name, trait, "passive", party.who.id, format_terms(party.modifiers, " "), reads=reads)
 
 
-def check_dice(count: int, lookup: Lookup) -> None:
+def check_dice(count: int, lookup: Lookup, verb: str = "is") -> None:
     if count > lookup.most_dice:
-        raise past_limit("That is too many dice", "dice", lookup.most_dice)
+        raise past_limit(f"That {verb} too many dice", "dice", lookup.most_dice)
 
 
 def ranked(sides: list[SideFacts], scores: Sequence[int | None], is_contest: bool = True) -> Outcome:

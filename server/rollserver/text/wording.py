@@ -3,6 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 MOST_DICE_SHOWN = 30
+_REASON_SAFE = str.maketrans('"“”„‟″«»＂〝〞[]［］', "'''''''''''()()")
+
+
+def quoted(reason: str) -> str:
+    """A player's words, which can neither close their quotes nor show a receipt."""
+    return f'"{reason.translate(_REASON_SAFE)}"'
 
 
 def listed(items: Iterable[str], joint: str = "and") -> str:

@@ -8,11 +8,10 @@ from msgspec.structs import asdict, replace
 
 from rollserver.rules.facts import has_won
 from rollserver.rules.system import Rules
-from rollserver.text.wording import listed
+from rollserver.text.wording import listed, quoted
 from rollserver.views.abridging import abridged, without_dice
 from rollserver.views.events.calls import CallSummary, OpenCall
 from rollserver.views.events.rolls import CallEvent, RollEvent
-from rollserver.views.rolls import quoted
 from rollserver.views.secrecy.disclosure import Disclosure
 from rollserver.world.entities import Call
 

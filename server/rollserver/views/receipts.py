@@ -8,10 +8,9 @@ from msgspec.structs import replace
 
 from rollserver.ledger.checks import BadRecord, check_call, check_roll
 from rollserver.text.times import format_moment, format_span
-from rollserver.text.wording import MOST_DICE_SHOWN, listed
+from rollserver.text.wording import MOST_DICE_SHOWN, listed, quoted
 from rollserver.views.events.base import as_data
 from rollserver.views.events.rolls import CallEvent, ReceiptEvent, RecordEvent, RollEvent
-from rollserver.views.rolls import quoted
 from rollserver.views.secrecy.disclosure import Disclosure
 
 

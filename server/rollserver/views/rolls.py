@@ -7,14 +7,12 @@ from msgspec.structs import replace
 
 from rollserver.rules.facts import Side, has_won
 from rollserver.text.safety import defuse
-from rollserver.text.wording import listed
+from rollserver.text.wording import listed, quoted
 from rollserver.views.cards import card_of
 from rollserver.views.events.base import Style
 from rollserver.views.events.rolls import CallEvent, Card, ProofEvent, RecordEvent, RollEvent
 from rollserver.views.messages import ROLL_MARKER, Message
 from rollserver.views.secrecy.disclosure import Disclosure
-
-_REASON_SAFE = str.maketrans('"“”„‟″«»＂〝〞[]［］', "'''''''''''()()")
 
 
 def record_event(disclosure: Disclosure, is_live: bool = False, cursor: str | UnsetType = UNSET) -> Message:
@@ -38,11 +36,6 @@ def _card(disclosure: Disclosure, roll: RollEvent) -> Card:
         if seen.sides != roll.sides:
             room_saw = defuse(_roll_line(seen, as_players_see))
     return card_of(disclosure, roll, room_saw)
-
-
-def quoted(reason: str) -> str:
-    """A player's words, which can neither close their quotes nor show a receipt."""
-    return f'"{reason.translate(_REASON_SAFE)}"'
 
 
 def _roll_line(roll: RollEvent, disclosure: Disclosure) -> str:

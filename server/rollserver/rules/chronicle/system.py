@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from rollgrammar.syntax import Terms
+from rollgrammar.syntax import Phrase, Terms
 from rollserver.errors import Refusal
 from rollserver.rules.cards import Die, Figure, Row, added, figures, with_kept
 from rollserver.rules.chronicle import resolution
@@ -114,7 +114,10 @@ class Chronicle(System[ChronicleTerms]):
         return figures(dice=side.pool, difficulty=side.difficulty, degrees=side.degrees or UNSET)
 
     def claims(self, subject: Terms) -> bool:
-        return is_test_dice(subject[0]) and not subject[0].signed and all(map(is_modifier, subject[1:]))
+        first, *rest = subject
+        if isinstance(first.value, Phrase):  # `Fighting + 2d6` is Fighting with two more test dice
+            return all(is_modifier(term) or is_test_dice(term) for term in rest)
+        return is_test_dice(first) and not first.signed and all(map(is_modifier, rest))
 
     def knows(self, typed: str, who: Who) -> bool:
         try:

@@ -1,6 +1,5 @@
 """The joint odds of any tallies of any pool, found by following its dice one at a time."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from math import comb, lcm
 from operator import add
@@ -11,7 +10,7 @@ from rollserver.rules.dice.states import States
 from rollserver.rules.dice.totals import enough_explosions
 from rollserver.rules.odds import Die, Run, Weights
 from rollserver.rules.odds.recipes import afford, check_size, product_cost
-from rollserver.rules.odds.weights import weight_of
+from rollserver.rules.odds.weights import merged, weight_of
 
 _NO_DICE = Weights({0: 1}, 1)
 _FACE_COST = 3000  # of reading one face for one tally
@@ -39,17 +38,14 @@ class Work:
         return left.paired(right, join)
 
     def merged(self, cases: Iterable[tuple[int, Weights]]) -> Weights:
-        """Cases that exclude each other, each taken some number of times."""
         cases = list(cases)
-        out_of = lcm(*(case.out_of for _, case in cases))
+        out_of = 1
+        for _, case in cases:
+            out_of = lcm(out_of, case.out_of)
+            check_size(1, out_of.bit_length())
         bits = out_of.bit_length()
         self.spend(sum(len(case.ways) for _, case in cases) * product_cost(bits / 2, bits / 2))
-        ways: defaultdict[int, int] = defaultdict(int)
-        for times, case in cases:
-            scale = times * out_of // case.out_of
-            for outcome, each in case.ways.items():
-                ways[outcome] += each * scale
-        return Weights(dict(ways), out_of)
+        return merged(cases)
 
 
 class Follower:

@@ -4,23 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import log2
+from operator import add, sub
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rollserver.errors import Refusal
-from rollserver.rules.dice.faces import can_explode, endless, settled
+from rollserver.rules.dice.faces import can_explode, endless, settled, worth
 from rollserver.rules.dice.following import Follower, Work
 from rollserver.rules.dice.pools import Pool, Tally, kept_count
 from rollserver.rules.dice.stopping import chance_of_stopping
 from rollserver.rules.dice.totals import explodes_on_top_face, of_like_dice, of_top_face_explosions, simplified
-from rollserver.rules.odds import Recipe, Weights, constant
+from rollserver.rules.odds import Recipe, Run, Weights, add_dice, combined, constant
 from rollserver.rules.odds.recipes import check_size, product_cost
 from rollserver.rules.odds.weights import weight_of
 
 REMAINDER = 1e-9
 #: The odds are those of dice that the limit never stops, so they are refused where it has more than this chance to.
 NEGLIGIBLE = 1e-12
+_CASE_COST = 60_000  # of estimating one pool
 
 
 class Joint(Struct, frozen=True):
@@ -41,23 +43,22 @@ class Reckoning:
     `REMAINDER` together. They pass on the first one's `work`, so that they share one limit.
     """
 
-    def __init__(self, pools: Iterable[Pool], spare: int, sides: int = 1, work: Work | None = None) -> None:
+    def __init__(
+        self, pools: Iterable[Pool], spare: int, sides: int = 1, work: Work | None = None, most_dice: int = 0
+    ) -> None:
+        """`most_dice` is the limit that a refusal names, where that is not the pools' dice and the spare ones."""
         pools = list(pools)
         self.work = work or Work()
         self._spare = max(spare, 0)
-        self.check_unstopped(pools, sides)
-        # Half is held back for the rounding of the estimate.
-        self._remainder = REMAINDER / 2 / sides / max(sum(pool.explode is not None for pool in pools), 1)
-
-    def check_unstopped(self, pools: Sequence[Pool], sides: int) -> None:
-        """Refuses pools that could well run out of spare dice."""
         if any(map(endless, pools)) or sides * chance_of_stopping(pools, self._spare) > NEGLIGIBLE:
-            most_dice = self._spare + sum(pool.count for pool in pools)
+            most_dice = most_dice or self._spare + sum(pool.count for pool in pools)
             raise Refusal(
                 f"Rerolls or explosions could stop at the limit of {most_dice:,} dice (limits.dice), "
                 "which would change the odds. Try fewer dice, or reroll fewer faces.",
                 "limit",
             )
+        # Half is held back for the rounding of the estimate.
+        self._remainder = REMAINDER / 2 / sides / max(sum(pool.explode is not None for pool in pools), 1)
 
     def joint(self, asked: Iterable[tuple[Pool, Sequence[Tally]]], row_cost: float = 0) -> Joint:
         """Each row holds the tallies of all the pools, in the order asked.
@@ -92,6 +93,29 @@ class Reckoning:
                 return self._of_compound_dice(pool, tally)
         joint = self._followed(pool, [tally])
         return known(Weights({row[0]: ways for row, ways in joint.ways.items()}, joint.out_of))
+
+    def added(self, total: Recipe, sign: int, pool: Pool, tally: Tally) -> Recipe:
+        """A total with one tally added to it, or taken from it."""
+        if pool.keep or pool.explode or tally.is_ranked or tally.first:
+            return combined(total, add if sign > 0 else sub, self.recipe(pool, tally))
+        die = worth(settled(pool), pool, tally)
+        if sign < 0:
+            die = tuple(Run(-high, -low, weight) for low, high, weight in die)
+        return add_dice(total, die, pool.count)
+
+    def one_of(self, cases: Iterable[tuple[int, Pool]], out_of: int, tally: Tally) -> Recipe:
+        """One tally of a pool that chance picks. Each case is the ways in which a pool is picked."""
+        recipes, ahead = [], 0.0
+        for ways, pool in cases:
+            self.work.spend(_CASE_COST, ahead)
+            recipe = self.recipe(pool, tally)
+            if ways == out_of:
+                return recipe
+            recipes.append((ways, recipe))
+            ahead += recipe.cost
+        self.work.spend(0, ahead)
+        mixture = self.work.merged((ways, self.weights(recipe)) for ways, recipe in recipes)
+        return known(Weights(mixture.ways, mixture.out_of * out_of))
 
     def weights(self, recipe: Recipe) -> Weights:
         self.work.spend(recipe.cost)

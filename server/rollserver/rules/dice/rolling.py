@@ -55,6 +55,13 @@ class Rolled:
         """Every die, in the order drawn."""
         return [RolledDie(face) for face in self.first] if self._dice is None else self._dice
 
+    def all_dropped(self) -> "Rolled":
+        """For a pool that lost to another."""
+        dice = self.dice
+        for die in dice:
+            die.dropped = True
+        return Rolled(self.first, dice)
+
     def tally(self, tally: Tally) -> int:
         return tally.of(self.first if tally.first else self.kept)
 

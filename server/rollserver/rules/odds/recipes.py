@@ -1,15 +1,13 @@
 """The estimate of work, and its limits. Costs are in nanoseconds, fitted to the machine named in docs/odds.md."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from math import lcm
 
 from msgspec import Struct
 
 from rollserver.errors import Refusal
-from rollserver.rules.odds.weights import Weights
+from rollserver.rules.odds.weights import Weights, merged
 
 MOST_COST = 1.1e9  # runs have taken up to 1.8 times their estimate
 MOST_OUTCOMES = 100_000
@@ -100,7 +98,7 @@ def pairing_cost(left: Recipe, right: Recipe) -> float:
 
 
 def combined(left: Recipe, join: Callable[[int, int], int], right: Recipe) -> Recipe:
-    """Two independent results joined by `+`, `-`, `*` or `//`, whose extremes all lie at the corners."""
+    """Two independent results joined by `+`, `-`, `*`, `//`, `max` or `min`, whose extremes all lie at the corners."""
     corners = [join(a, b) for a in (left.low, left.high) for b in (right.low, right.high)]
     low, high, pairs = min(corners), max(corners), left.outcomes * right.outcomes
     outcomes = min(pairs, high - low + 1)
@@ -117,14 +115,7 @@ def mixed(cases: Sequence[Recipe]) -> Recipe:
         return cases[0]
 
     def make(_: Weights) -> Weights:
-        parts = [case.make() for case in cases]
-        out_of = lcm(*(part.out_of for part in parts))
-        merged: defaultdict[int, int] = defaultdict(int)
-        for part in parts:
-            scale = out_of // part.out_of
-            for outcome, ways in part.ways.items():
-                merged[outcome] += ways * scale
-        return Weights(dict(merged), out_of)
+        return merged([(1, case.make()) for case in cases])
 
     low, high = min(case.low for case in cases), max(case.high for case in cases)
     listed, bits = sum(case.outcomes for case in cases), max(case.bits for case in cases)

@@ -1,8 +1,9 @@
 """Dice and distributions as whole numbers. A fraction costs a gcd, so none is made until the end."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from math import lcm
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -89,3 +90,14 @@ class Weights(Struct, frozen=True):
     def thinned(self, share: Fraction) -> "Weights":
         """Every chance times `share`."""
         return self if share == 1 else self.paired(Weights({0: share.numerator}, share.denominator), int.__add__)
+
+
+def merged(cases: Sequence[tuple[int, Weights]]) -> Weights:
+    """Cases that exclude each other, each taken some number of times."""
+    out_of = lcm(*(case.out_of for _, case in cases))
+    ways: defaultdict[int, int] = defaultdict(int)
+    for times, case in cases:
+        scale = times * out_of // case.out_of
+        for outcome, each in case.ways.items():
+            ways[outcome] += each * scale
+    return Weights(dict(ways), out_of)

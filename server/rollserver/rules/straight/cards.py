@@ -1,43 +1,45 @@
 """The rows of a card for straight dice. The record holds only their faces, so the throw is read again from those."""
 
-import re
 from collections.abc import Iterator
 
-from rollgrammar.syntax import Dice
 from rollserver.rules.cards import Die, Fate, Row
+from rollserver.rules.dice import RolledDie
 from rollserver.rules.drawing import ThrownDice
 from rollserver.rules.facts import Repeat, Side
-from rollserver.rules.straight.resolution import RolledDie, StraightTerms, Throw, matches
+from rollserver.rules.straight.resolution import Throw, ThrownPool
+from rollserver.rules.straight.terms import StraightTerms
 
-_DICE_IN_A_WORKING = re.compile(r"\[.*?\]")
 _FATE_SYMBOLS = {-1: "-", 0: " ", 1: "+"}
 
 
-def rows_of(terms: StraightTerms, side: Side, drawn: list[int]) -> list[Row]:
-    throw = Throw(ThrownDice(drawn), terms, keeps_pools=True)
+def rows_of(terms: StraightTerms, entrant: int, side: Side, drawn: list[int]) -> list[Row]:
+    throw = Throw(ThrownDice(drawn), terms, entrant)
     rows = []
-    results: list[Repeat] | list[Side] = side.repeats or [side]
-    for result in results:
-        _, working = throw.add(terms.expression)
-        first, *after = _DICE_IN_A_WORKING.split(working)
-        items: list[Die | str] = [first.strip()]
-        for (dice, pool), text in zip(throw.pools, after, strict=True):
-            items += [each for die in pool for each in _throws_of(die, dice)]
+    repeats: list[Repeat] | list[Side] = side.repeats or [side]
+    for repeat in repeats:
+        result = throw.result()
+        items: list[Die | str] = [result.texts[0].strip()]
+        for pool, text in zip(result.pools, result.texts[1:], strict=True):
+            items += [each for die in pool.rolled.dice for each in _throws_of(die, pool)]
             items.append(text.strip())
-        throw.pools.clear()
-        rows.append(Row([item for item in items if item], result.total, result.success))
+        rows.append(Row([item for item in items if item], repeat.total, repeat.success))
     return rows
 
 
-def _throws_of(die: RolledDie, dice: Dice) -> Iterator[Die]:
+def _throws_of(die: RolledDie, pool: ThrownPool) -> Iterator[Die | str]:
     def shown(face: int, *fates: Fate) -> Die:
-        return Die(face, dice.sides, fates, symbol=_FATE_SYMBOLS[face] if dice.fate else "")
+        return Die(face, pool.sides, fates, symbol=_FATE_SYMBOLS[face] if pool.dice.fate else "")
 
-    for face in die.replaced:
-        yield shown(face, "rerolled")
-    fates: list[Fate] = ["exploded"] if die.exploded else []
-    if dice.keep:
-        fates.append("dropped" if die.dropped else "kept")
-    if dice.counting and not die.dropped and matches(dice.counting, die.value):
+    keeping: list[Fate] = []
+    if pool.dice.keep or pool.is_choice:
+        keeping.append("dropped" if die.dropped else "kept")
+    for face, fate in die.earlier:
+        yield shown(face, fate) if fate == "rerolled" else shown(face, fate, *keeping)
+    fates: list[Fate] = ["exploded", *keeping] if die.exploded else keeping
+    if pool.counts(die):
         fates.append("success")
-    yield shown(die.value, *fates)
+    if pool.fails(die):
+        fates.append("failure")
+    yield shown(die.face, *fates)
+    if die.value != die.shown:
+        yield f"counts as {die.value}"

@@ -1,78 +1,169 @@
-"""Refuses a dice expression that cannot be rolled, before any die is drawn."""
+"""Refuses a dice expression that cannot be rolled, before any die is drawn and whatever the dice would show."""
 
-from rollgrammar.syntax import Dice, Node, Number, Product, Sum, Terms
+from typing import NamedTuple
+
+from rollgrammar.formatting import format_node, format_terms
+from rollgrammar.syntax import (
+    Best,
+    ComputedDice,
+    Dice,
+    Node,
+    Number,
+    Phrase,
+    Product,
+    Sum,
+    Terms,
+    format_words,
+    walk,
+)
 from rollserver.errors import Refusal, past_limit
-from rollserver.rules.model import Lookup
-from rollserver.rules.straight.resolution import kept_count, matches
-from rollserver.rules.terms import format_dice, format_node
+from rollserver.rules.dice import Pool, endless, kept_count
+from rollserver.rules.straight.terms import Values, pool_of
 
-Span = tuple[int, int]
-
-
-def check(terms: Terms, lookup: Lookup) -> Span:
-    """Returns bounds that the total cannot leave."""
-    least = most = 0
-    for term in terms:
-        low, high = _span(term.value, lookup)
-        least, most = (least + low, most + high) if term.sign > 0 else (least - high, most - low)
-    return least, most
+#: No sheet holds a number as far from 0 as this.
+_ANY_VALUE = 10**18
 
 
-def _span(node: Node, lookup: Lookup) -> Span:
-    match node:
-        case Number(value=value):
-            return value, value
-        case Dice():
-            _check_dice(node, lookup)
-            return _dice_span(node, lookup.most_dice)
-        case Sum(terms=terms):
-            return check(terms, lookup)
-        case Product():
-            return _product_span(node, lookup)
-    raise Refusal(f"Dice add up with numbers, not with '{format_node(node)}'. A label goes after #.", "syntax")
+class Span(NamedTuple):
+    """Bounds that a value cannot leave."""
+
+    low: int
+    high: int
+
+    def within(self, least: int, most: int) -> "Span":
+        return Span(*(min(max(bound, least), most) for bound in self))
 
 
-def _product_span(product: Product, lookup: Lookup) -> Span:
-    span = _span(product.first, lookup)
-    for factor in product.rest:
-        other = _span(factor.value, lookup)
-        if factor.operator == "/" and other[0] <= 0 <= other[1]:
-            if other[0] == other[1]:
-                raise Refusal("That is a division by zero.")
-            raise Refusal(f"That could be a division by zero, since {format_node(factor.value)} could come to 0.")
-        corners = [a * b if factor.operator == "*" else a // b for a in span for b in other]
-        span = min(corners), max(corners)
-    return span
+class Survey:
+    """One look over one side's expression. `values` is None for a sheet that no refusal may depend on.
+
+    What is computed from such a sheet is not refused here, but held within the limits when it is rolled.
+    """
+
+    def __init__(self, values: Values | None, most_dice: int, most_sides: int) -> None:
+        self._values, self._most_dice, self._most_sides = values, most_dice, most_sides
+        self.dice = 0  # the most that can be drawn before any reroll or explosion
+        self.dice_vary = self.computes_sides = False
+        #: Pools that call for at least as many rerolls and explosions as the real ones can.
+        self.pools: list[Pool] = []
+
+    def span(self, terms: Terms) -> Span:
+        least = most = 0
+        for term in terms:
+            low, high = self._span(term.value)
+            least, most = (least + low, most + high) if term.sign > 0 else (least - high, most - low)
+        return Span(least, most)
+
+    def _span(self, node: Node) -> Span:
+        match node:
+            case Number(value=value):
+                return Span(value, value)
+            case Dice():
+                return self._dice_span(node, ComputedDice(node))
+            case Phrase(words=words):
+                if self._values is None:
+                    return Span(-_ANY_VALUE, _ANY_VALUE)
+                return Span(self._values[format_words(words)], self._values[format_words(words)])
+            case Sum(terms=terms):
+                return self.span(terms)
+            case Product():
+                return self._product_span(node)
+            case ComputedDice():
+                return self._dice_span(node, node)
+            case Best(how=how, choices=choices):
+                pick, spans = max if how == "max" else min, list(map(self.span, choices))
+                return Span(pick(span.low for span in spans), pick(span.high for span in spans))
+        raise not_a_number(node)
+
+    def _product_span(self, product: Product) -> Span:
+        span = self._span(product.first)
+        for factor in product.rest:
+            other = self._span(factor.value)
+            if factor.operator == "/" and other.low <= 0 <= other.high:
+                if other.low == other.high:
+                    raise Refusal("That is a division by zero.")
+                raise Refusal(f"That could be a division by zero, since {format_node(factor.value)} could come to 0.")
+            corners = [a * b if factor.operator == "*" else a // b for a in span for b in other]
+            span = Span(min(corners), max(corners))
+        return span
+
+    def _is_hidden(self, terms: Terms) -> bool:
+        return self._values is None and any(isinstance(node, Phrase) for node in walk(terms))
+
+    def _dice_span(self, typed: Node, computed: ComputedDice) -> Span:
+        dice = computed.dice
+        counts = self.span(computed.count) if computed.count else Span(dice.count, dice.count)
+        sides = self.span(computed.sides) if computed.sides else Span(dice.sides, dice.sides)
+        if not self._is_hidden(computed.count):
+            _check_count(typed, computed, counts)
+            self.dice += counts.high
+            self.dice_vary |= counts.low < counts.high
+        self.computes_sides |= bool(computed.sides)
+        if not self._is_hidden(computed.sides):
+            self._check_sides(typed, computed, sides)
+        _check_options(typed, dice)
+        counts, sides = counts.within(0, self._most_dice), sides.within(1, self._most_sides)
+        self.pools += [pool_of(dice, counts.high, each) for each in _telling_sides(dice, sides)]
+        return self._total_span(dice, counts, sides.high)
+
+    def _check_sides(self, typed: Node, computed: ComputedDice, sides: Span) -> None:
+        if sides.low < 1 <= sides.high:
+            typed_sides = format_terms(computed.sides)
+            raise Refusal(f"{format_node(typed)} could have no sides, since {typed_sides} could come to {sides.low}.")
+        if sides.high < 1:
+            raise _rolls_nothing(typed)
+        if sides.high > self._most_sides:
+            verb = "is" if sides.low > self._most_sides else "could be"
+            raise past_limit(f"That {verb} too many sides", "sides", self._most_sides)
+        if computed.dice.is_plain:
+            return
+        for each in _telling_sides(computed.dice, sides):
+            if doing := endless(pool_of(computed.dice, 1, each)):
+                verb = "would" if sides.low == sides.high else "could"
+                if doing == "reroll":
+                    raise Refusal(f"{format_node(typed)} {verb} reroll every face for ever. To reroll once, type ro.")
+                raise Refusal(f"{format_node(typed)} {verb} explode for ever.")
+
+    def _total_span(self, dice: Dice, counts: Span, sides: int) -> Span:
+        pool = pool_of(dice, counts.high, sides)
+        most_throws = 2 if dice.explode_once else self._most_dice
+        highest = pool.lowest + sides - 1
+        if dice.compound:
+            highest *= most_throws
+        elif dice.explode:
+            counts = Span(counts.low, min(counts.high * most_throws, self._most_dice))
+        worths = (pool.held(pool.lowest), pool.held(highest))
+        if dice.counting:
+            worths = (-1 if dice.failing else 0, 1)
+        corners = [kept_count(dice.keep, count) * worth for count in counts for worth in worths]
+        return Span(min(corners), max(corners))
 
 
-def _faces(dice: Dice) -> Span:
-    return (-1, 1) if dice.fate else (1, dice.sides)
+def not_a_number(node: Node) -> Refusal:
+    return Refusal(f"Dice add up with numbers, not with '{format_node(node)}'. A label goes after #.", "syntax")
 
 
-def _dice_span(dice: Dice, most_dice: int) -> Span:
-    counts = [dice.count, most_dice if dice.explode else dice.count]
-    if dice.keep:
-        counts = [kept_count(dice.keep, count) for count in counts]
-    corners = [count * face for count in counts for face in ((0, 1) if dice.counting else _faces(dice))]
-    return min(corners), max(corners)
+def _rolls_nothing(typed: Node) -> Refusal:
+    return Refusal(f"{format_node(typed)} rolls nothing. Dice need a count and sides of 1 or more, as in 1d6.")
 
 
-def _check_dice(dice: Dice, lookup: Lookup) -> None:
-    is_clamped = dice.least is not None or dice.most is not None
-    if dice.explode_on or dice.explode_once or dice.compound or dice.failing or is_clamped:
-        raise Refusal(f"{format_dice(dice)} cannot be rolled here.", "syntax")
-    if dice.count < 1 or dice.sides < 1:
-        raise Refusal(f"{format_dice(dice)} rolls nothing. Dice need a count and sides of 1 or more, as in 1d6.")
-    if dice.sides > lookup.most_sides:
-        raise past_limit("That is too many sides", "sides", lookup.most_sides)
+def _check_count(typed: Node, computed: ComputedDice, counts: Span) -> None:
+    dice = computed.dice
+    if counts.high < 1:
+        raise _rolls_nothing(typed)
+    can_grow = dice.explode and not dice.compound
+    if not can_grow and not kept_count(dice.keep, counts.high):
+        raise Refusal(f"{format_node(typed)} keeps no dice.")
+
+
+def _check_options(typed: Node, dice: Dice) -> None:
     if dice.explode and dice.fate:
         raise Refusal("Fate dice do not explode. Type it without the !.")
-    lowest, highest = _faces(dice)
-    reroll = None if dice.reroll_once else dice.reroll
-    # A comparison matches one run of faces, so its ends settle whether it matches them all.
-    if reroll and matches(reroll, lowest) and matches(reroll, highest):
-        raise Refusal(f"{format_dice(dice)} would reroll every face for ever. To reroll once, type ro.")
-    if dice.explode and (highest == 1 or (reroll and matches(reroll, lowest) and matches(reroll, highest - 1))):
-        raise Refusal(f"{format_dice(dice)} would explode for ever.")
-    if dice.keep and not dice.explode and not kept_count(dice.keep, dice.count):
-        raise Refusal(f"{format_dice(dice)} keeps no dice.")
+    if dice.least is not None and dice.most is not None and dice.least > dice.most:
+        raise Refusal(f"In {format_node(typed)} a die would count at least {dice.least} and at most {dice.most}.")
+
+
+def _telling_sides(dice: Dice, sides: Span) -> list[int]:
+    """The sizes of die at which rerolls and explosions are likeliest: the ends, and those beside a face they name."""
+    named = [faces.value + step for faces in (dice.reroll, dice.explode_on) if faces for step in (-1, 0, 1)]
+    return sorted({each for each in (*sides, *named) if sides.low <= each <= sides.high})

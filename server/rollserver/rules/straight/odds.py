@@ -1,6 +1,7 @@
 """The exact chances of a dice expression."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate
@@ -8,48 +9,32 @@ from operator import add, floordiv, mul, sub
 
 from msgspec.structs import replace
 
-from rollgrammar.syntax import Dice, Node, Number, Product, Sum, Term, Terms
+from rollgrammar.syntax import Best, ComputedDice, Dice, Node, Number, Phrase, Product, Sum, Term, Terms, format_words
 from rollserver.errors import Refusal
-from rollserver.rules.odds import (
-    Die,
-    Recipe,
-    Run,
-    add_dice,
-    best_of,
-    combined,
-    constant,
-    hold_contest,
-    pass_or_fail,
-    sum_of,
-    worked_out,
-)
+from rollserver.rules.dice import Reckoning, matches
+from rollserver.rules.dice.following import Work
+from rollserver.rules.odds import Recipe, Weights, combined, constant, hold_contest, pass_or_fail, worked_out
 from rollserver.rules.odds.recipes import MOST_OUTCOMES
-from rollserver.rules.straight.explosions import can_explode, exploding
-from rollserver.rules.straight.faces import chance_of_stopping, settled, worth
-from rollserver.rules.straight.resolution import StraightTerms, keeps_highest, kept_count, matches, spare_dice
+from rollserver.rules.straight.checks import Survey
+from rollserver.rules.straight.terms import StraightTerms, pool_of, tally_of
 from rollserver.rules.system import Ladder, Odds
-from rollserver.rules.terms import leaves
 
-REMAINDER = 1e-9
-#: The odds are those of dice that the limit never stops, so they are refused where it has more than this chance to.
-NEGLIGIBLE = 1e-12
 _RUNGS = 12
+_ANY_SIDES = 2**64
 
 
 class _Reader:
-    """Turns an expression into a recipe."""
+    """Turns one side's expression into a recipe."""
 
-    def __init__(self, terms: StraightTerms) -> None:
-        pools = [leaf for leaf in leaves(terms.expression) if isinstance(leaf, Dice)]
-        self._spare = spare_dice(terms)
-        if terms.entrants * chance_of_stopping(pools, terms.repeat, self._spare) > NEGLIGIBLE:
-            raise Refusal(
-                f"Rerolls or explosions could stop at the limit of {terms.most_dice:,} dice (limits.dice), "
-                "which would change the odds. Try fewer dice, or reroll fewer faces.",
-                "limit",
-            )
-        # Half is held back for the rounding of the estimate.
-        self._remainder = REMAINDER / 2 / terms.entrants / max(sum(dice.explode for dice in pools), 1)
+    def __init__(self, terms: StraightTerms, entrant: int, work: Work) -> None:
+        self._values = terms.values_of(entrant)
+        survey = Survey(self._values, terms.most_dice, terms.most_sides or _ANY_SIDES)
+        survey.span(terms.expression)
+        spare = terms.most_dice - terms.repeat * survey.dice
+        if spare < 0:
+            raise Refusal(f"Those dice could stop at the limit of {terms.most_dice:,} (limits.dice).", "limit")
+        pools = [replace(pool, count=pool.count * terms.repeat) for pool in survey.pools]
+        self._reckoning = Reckoning(pools, spare, terms.entrants, work, terms.most_dice)
 
     def add(self, terms: Terms) -> Recipe:
         total = None
@@ -57,47 +42,64 @@ class _Reader:
             node = term.value
             if total is None and term.sign > 0:
                 total = self._read(node)
-            elif isinstance(node, Dice) and not node.keep and not node.explode:
-                total = add_dice(total or constant(0), _signed(node, term.sign), node.count)
+            elif isinstance(node, Dice):
+                pool = pool_of(node, node.count, node.sides)
+                total = self._reckoning.added(total or constant(0), term.sign, pool, tally_of(node))
             else:
                 total = combined(total or constant(0), add if term.sign > 0 else sub, self._read(node))
         return total or constant(0)
 
     def _read(self, node: Node) -> Recipe:
         if isinstance(node, Dice):
-            return self._pool(node)
+            return self._reckoning.recipe(pool_of(node, node.count, node.sides), tally_of(node))
         if isinstance(node, Number):
             return constant(node.value)
+        if isinstance(node, Phrase):
+            return constant(self._values[format_words(node.words)])
         if isinstance(node, Sum):
             return self.add(node.terms)
+        if isinstance(node, ComputedDice):
+            return self._computed(node)
+        if isinstance(node, Best):
+            pick: Callable[[int, int], int] = max if node.how == "max" else min
+            value = self.add(node.choices[0])
+            for choice in node.choices[1:]:
+                value = combined(value, pick, self.add(choice))
+            return value
         assert isinstance(node, Product)
         value = self._read(node.first)
         for factor in node.rest:
             value = combined(value, mul if factor.operator == "*" else floordiv, self._read(factor.value))
         return value
 
-    def _pool(self, dice: Dice) -> Recipe:
-        if can_explode(dice):
-            return exploding(dice, self._spare, self._remainder)
-        die = worth(settled(dice), dice.counting)
-        if dice.keep is None:
-            return sum_of(die, dice.count)
-        return best_of(die, dice.count, kept_count(dice.keep, dice.count), keeps_highest(dice.keep))
+    def _computed(self, node: ComputedDice) -> Recipe:
+        counts, sides = self._weights(node.count, node.dice.count), self._weights(node.sides, node.dice.sides)
+        cases = (
+            (count_ways * sides_ways, pool_of(node.dice, count, size))
+            for count, count_ways in counts.mapped(partial(max, 0)).ways.items()
+            for size, sides_ways in sides.ways.items()
+        )
+        return self._reckoning.one_of(cases, counts.out_of * sides.out_of, tally_of(node.dice))
+
+    def _weights(self, terms: Terms, otherwise: int) -> Weights:
+        return self._reckoning.weights(self.add(terms) if terms else constant(otherwise))
 
 
-def _signed(dice: Dice, sign: int) -> Die:
-    die = worth(settled(dice), dice.counting)
-    return die if sign > 0 else tuple(Run(-high, -low, weight) for low, high, weight in die)
+def _recipe(terms: StraightTerms, entrant: int = 0, work: Work | None = None) -> Recipe:
+    """Its cost includes what was worked out in making it."""
+    work = work or Work()
+    before = work.spent
+    recipe = _Reader(terms, entrant, work).add(terms.expression)
+    return replace(recipe, cost=recipe.cost + work.spent - before)
 
 
 def odds_of(terms: StraightTerms) -> Odds:
-    reader = _Reader(terms)
     if terms.entrants > 1:
-        return _contest(reader.add(terms.expression), terms.entrants)
+        return _contest(terms)
     if terms.test and (die := _one_vast_die(terms.expression)):
-        passes = worked_out(reader.add((Term(replace(die, counting=terms.test)),)))
+        passes = worked_out(_recipe(replace(terms, expression=(Term(replace(die, counting=terms.test)),))))
         return _tested(terms, passes.chance(bool), {}, Fraction(1))
-    totals = worked_out(reader.add(terms.expression))
+    totals = worked_out(_recipe(terms))
     if terms.test is None:
         return Odds(distribution=totals.fractions(), remainder=1 - totals.covered)
     return _tested(terms, totals.chance(partial(matches, terms.test)), totals.fractions(), totals.covered)
@@ -116,8 +118,10 @@ def _tested(terms: StraightTerms, success: Fraction, distribution: dict[int, Fra
     return Odds({"success": success}, distribution, remainder=1 - covered, progress=progress)
 
 
-def _contest(recipe: Recipe, entrants: int) -> Odds:
-    contest = hold_contest([0] * entrants, lambda _: recipe, lambda _, total: total)
+def _contest(terms: StraightTerms) -> Odds:
+    sheets, work = [terms.values_of(entrant) for entrant in range(terms.entrants)], Work()
+    first_alike = [sheets.index(sheet) for sheet in sheets]
+    contest = hold_contest(first_alike, lambda entrant: _recipe(terms, entrant, work), lambda _, total: total)
     # One remainder serves both lists, so the totals too leave out the throws where a rival's chain was cut off.
     totals = contest.first.thinned(contest.covered / contest.first.covered)
     return Odds(contest.chances({}), totals.fractions(), wins=contest.wins, remainder=1 - contest.covered)
@@ -126,7 +130,7 @@ def _contest(recipe: Recipe, entrants: int) -> Odds:
 def ladder_of(terms: StraightTerms) -> Ladder:
     if terms.entrants > 1:
         raise Refusal("A contest has no ladder. Ask for one entrant's roll.")
-    weights = worked_out(_Reader(terms).add(terms.expression))
+    weights = worked_out(_recipe(terms))
     rungs = totals = sorted(weights.ways)
     below = [0, *accumulate(weights.ways[total] for total in totals)]
     if len(totals) > _RUNGS + 1:

@@ -1,90 +1,80 @@
 """Rolls a dice expression, and writes down how it was read.
 
-Terms are rolled from left to right. Within one term all its dice are drawn first; then the rerolls, in rounds; then the
-explosions, in rounds, each a new die that may itself be rerolled. Keeping and counting come last.
+Terms are rolled from left to right, each whole. A computed count comes first, then computed sides, then their dice.
 """
 
-import operator
-from collections.abc import Callable
+from typing import NamedTuple
 
-from msgspec import UNSET, Struct
+from msgspec import UNSET
 
-from rollgrammar.syntax import Dice, Faces, Keep, Node, Number, Operator, Product, Sum, Terms
+from rollgrammar.syntax import Best, ComputedDice, Dice, Node, Number, Phrase, Product, Sum, Terms, format_words
+from rollserver.rules.dice import Rolled, RolledDie, Roller, matches
 from rollserver.rules.drawing import DiceSource, ThrownDice
 from rollserver.rules.facts import Repeat, SideFacts
 from rollserver.rules.model import Outcome
-from rollserver.rules.terms import leaves, ranked
+from rollserver.rules.straight.terms import StraightTerms, Values, pool_of, tally_of
+from rollserver.rules.terms import ranked
 
-COMPARISONS: dict[Operator, Callable[[int, int], bool]] = {
-    "=": operator.eq,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+#: Stands in a working for each pool, whose dice are written last, since a later total may drop them.
+_POOL = "\0"
 
 
-class StraightTerms(Struct, frozen=True, omit_defaults=True):
-    expression: Terms
-    most_dice: int
-    test: Faces | None = None  # of the total
-    repeat: int = 1
-    entrants: int = 1
+class ThrownPool(NamedTuple):
+    """One dice term, as it fell."""
+
+    dice: Dice
+    sides: int
+    rolled: Rolled
+    is_choice: bool = False  # part of one of several totals, of which one is kept
+
+    def counts(self, die: RolledDie) -> bool:
+        return not die.dropped and matches(self.dice.counting, die.value)
+
+    def fails(self, die: RolledDie) -> bool:
+        return not die.dropped and matches(self.dice.failing, die.value)
+
+    def format(self) -> str:
+        if self.dice.is_plain and not self.is_choice:
+            return str(self.rolled.kept)
+        spelled = []
+        for die in self.rolled.dice:
+            mark = "*" if self.counts(die) else ""
+            spelled.append(die.spell(f"{mark}f" if self.fails(die) else mark))
+        return f"[{', '.join(spelled)}]"
 
 
-def matches(faces: Faces, value: int) -> bool:
-    return COMPARISONS[faces.operator](value, faces.value)
+class Result(NamedTuple):
+    """One repetition. Its working is `texts` with one of `pools` between each two."""
 
+    total: int
+    texts: list[str]
+    pools: list[ThrownPool]
 
-def kept_count(keep: Keep, rolled: int) -> int:
-    return min(keep.count, rolled) if keep.how in ("kh", "kl") else max(rolled - keep.count, 0)
-
-
-def keeps_highest(keep: Keep) -> bool:
-    return keep.how in ("kh", "dl")
-
-
-def base_dice(expression: Terms) -> int:
-    return sum(leaf.count for leaf in leaves(expression) if isinstance(leaf, Dice))
-
-
-def spare_dice(terms: StraightTerms) -> int:
-    return terms.most_dice - terms.repeat * base_dice(terms.expression)
-
-
-class RolledDie:
-    __slots__ = ("dropped", "exploded", "replaced", "value")
-
-    def __init__(self, value: int) -> None:
-        self.value = value
-        self.replaced: list[int] = []
-        self.exploded = self.dropped = False
-
-    def format(self, counting: Faces | None) -> str:
-        text = "".join(f"{value}r" for value in self.replaced) + str(self.value)
-        if self.exploded:
-            text += "!"
-        if self.dropped:
-            return f"({text})"
-        return f"{text}*" if counting and matches(counting, self.value) else text
+    def working(self) -> str:
+        text = self.texts[0]
+        for index, pool in enumerate(self.pools, 1):
+            text += pool.format() + self.texts[index]
+        return text
 
 
 class Throw:
     """One side's dice."""
 
-    __slots__ = ("_keeps_pools", "_source", "_spare", "_terms", "drawn", "kept", "pools", "stopped")
+    __slots__ = ("_knows_spare", "_pools", "_terms", "_values", "roller")
 
-    def __init__(self, source: DiceSource, terms: StraightTerms, keeps_pools: bool = False) -> None:
-        self._source = source
-        self._keeps_pools = keeps_pools
-        self.pools: list[tuple[Dice, list[RolledDie]]] = []  # for a card
+    def __init__(self, source: DiceSource, terms: StraightTerms, entrant: int) -> None:
         self._terms = terms
-        self._spare: int | None = None  # what the limit leaves for rerolls and explosions, once any are wanted
-        self.drawn: list[int] = []
-        self.kept: list[int] = []
-        self.stopped = False
+        self._values = terms.values_of(entrant)
+        self._pools: list[ThrownPool] = []
+        self.roller = Roller(source, 0)
+        self._knows_spare = False  # most rolls need no spare dice, so those are counted only when wanted
 
-    def add(self, terms: Terms) -> tuple[int, str]:
+    def result(self) -> Result:
+        self._pools = []
+        total, working = self._add(self._terms.expression)
+        return Result(total, working.split(_POOL), self._pools)
+
+    def _add(self, terms: Terms) -> tuple[int, str]:
         total, working = 0, ""
         for term in terms:
             value, text = self._evaluate(term.value)
@@ -97,12 +87,18 @@ class Throw:
 
     def _evaluate(self, node: Node) -> tuple[int, str]:
         if isinstance(node, Dice):
-            return self._roll(node)
+            return self._roll(node, node.count, node.sides), _POOL
         if isinstance(node, Number):
             return node.value, str(node.value)
+        if isinstance(node, Phrase):
+            trait = format_words(node.words)
+            return self._values[trait], f"{trait} {self._values[trait]}"
         if isinstance(node, Sum):
-            value, text = self.add(node.terms)
-            return value, f"({text})"
+            return self._bracketed(node.terms)
+        if isinstance(node, ComputedDice):
+            return self._computed(node)
+        if isinstance(node, Best):
+            return self._best(node)
         assert isinstance(node, Product)
         value, text = self._evaluate(node.first)
         for factor in node.rest:
@@ -111,79 +107,79 @@ class Throw:
             text += f" {factor.operator} {operand_text}"
         return value, text
 
-    def _roll(self, dice: Dice) -> tuple[int, str]:
-        if dice.is_plain and not self._keeps_pools:
-            values = self._draw(dice, dice.count)
-            self.kept += values
-            return sum(values), str(values)
-        pool = latest = self._settled(dice, dice.count)
-        while dice.explode and (bursting := self._afford([die for die in latest if die.value == dice.sides])):
-            for die in bursting:
-                die.exploded = True
-            latest = self._settled(dice, len(bursting))
-            pool = pool + latest
-        if dice.keep:
-            best_first = sorted(pool, key=lambda die: die.value, reverse=keeps_highest(dice.keep))
-            for die in best_first[kept_count(dice.keep, len(pool)) :]:
-                die.dropped = True
-        if self._keeps_pools:
-            self.pools.append((dice, pool))
-        values = [die.value for die in pool if not die.dropped]
-        self.kept += values
-        total = sum(matches(dice.counting, value) for value in values) if dice.counting else sum(values)
-        return total, f"[{', '.join(die.format(dice.counting) for die in pool)}]"
+    def _bracketed(self, terms: Terms) -> tuple[int, str]:
+        value, text = self._add(terms)
+        return value, f"({text})"
 
-    def _settled(self, dice: Dice, count: int) -> list[RolledDie]:
-        """That many dice, after their rerolls."""
-        pool = unsettled = [RolledDie(value) for value in self._draw(dice, count)]
-        while dice.reroll and (unsettled := self._afford([d for d in unsettled if matches(dice.reroll, d.value)])):
-            for die, value in zip(unsettled, self._draw(dice, len(unsettled)), strict=True):
-                die.replaced.append(die.value)
-                die.value = value
-            if dice.reroll_once:
-                break
-        return pool
+    def _computed(self, node: ComputedDice) -> tuple[int, str]:
+        dice = node.dice
+        count, count_text = dice.count, str(dice.count)
+        sides, sides_text = dice.sides, "F" if dice.fate else str(dice.sides)
+        if node.count:
+            count, count_text = self._bracketed(node.count)
+            self._count_spare()
+            count = self.roller.take_spare(max(count, 0))
+        if node.sides:
+            sides, sides_text = self._bracketed(node.sides)
+            sides = self._terms.held_sides(sides)
+        return self._roll(dice, count, sides), f"{count_text}d{sides_text} {_POOL}"
 
-    def _afford(self, wanted: list[RolledDie]) -> list[RolledDie]:
-        if self._spare is None:
-            self._spare = spare_dice(self._terms)
-        afforded = wanted[: self._spare]
-        self._spare -= len(afforded)
-        self.stopped |= len(afforded) < len(wanted)
-        return afforded
+    def _best(self, node: Best) -> tuple[int, str]:
+        totals, texts = [], []
+        owners: dict[int, int] = {}  # the choice that each pool is part of
+        for index, choice in enumerate(node.choices):
+            start = len(self._pools)
+            total, text = self._add(choice)
+            totals.append(total)
+            texts.append(text)
+            owners |= dict.fromkeys(range(start, len(self._pools)), index)
+        chosen = totals.index(max(totals) if node.how == "max" else min(totals))
+        for place, index in owners.items():
+            pool = self._pools[place]
+            rolled = pool.rolled if index == chosen else pool.rolled.all_dropped()
+            self._pools[place] = pool._replace(rolled=rolled, is_choice=True)
+        return totals[chosen], f"{node.how}({', '.join(texts)})"
 
-    def _draw(self, dice: Dice, count: int) -> list[int]:
-        values = self._source.draw(count, dice.sides)
-        if dice.fate:
-            values = [value - 2 for value in values]
-        self.drawn += values
-        return values
+    def _roll(self, dice: Dice, count: int, sides: int) -> int:
+        if dice.reroll or dice.explode:
+            self._count_spare()
+        rolled = self.roller.roll(pool_of(dice, count, sides))
+        self._pools.append(ThrownPool(dice, sides, rolled))
+        return rolled.tally(tally_of(dice))
+
+    def _count_spare(self) -> None:
+        if not self._knows_spare:
+            self._knows_spare = True
+            self.roller.spare = max(self._terms.spare_dice(), 0)
 
 
-def constant(terms: Terms) -> int:
-    """The value of terms that hold no dice."""
-    return Throw(ThrownDice(()), StraightTerms(terms, 0)).add(terms)[0]
+def without_dice(terms: Terms, values: Values) -> Result:
+    """The value and working of terms that hold no dice."""
+    return Throw(ThrownDice(()), StraightTerms(terms, 0, values=(values,)), 0).result()
 
 
-def _roll_side(terms: StraightTerms, source: DiceSource) -> SideFacts:
-    throw = Throw(source, terms)
-    results = []
+def _roll_side(terms: StraightTerms, source: DiceSource, entrant: int) -> SideFacts:
+    throw = Throw(source, terms, entrant)
+    results, kept_dice = [], []
     for _ in range(terms.repeat):
-        total, working = throw.add(terms.expression)
-        results.append(Repeat(total, working, matches(terms.test, total) if terms.test else UNSET))
-    kept = throw.kept if len(throw.kept) < len(throw.drawn) else UNSET
-    stopped = throw.stopped or UNSET
+        result = throw.result()
+        success = matches(terms.test, result.total) if terms.test else UNSET
+        results.append(Repeat(result.total, result.working(), success))
+        for pool in result.pools:
+            kept_dice += pool.rolled.kept
+    dice, stopped = throw.roller.drawn, throw.roller.stopped or UNSET
+    kept = UNSET if kept_dice == dice else kept_dice
     if terms.repeat > 1:
         total = sum(each.total for each in results)
-        return SideFacts(dice=throw.drawn, kept=kept, stopped=stopped, total=total, repeats=results)
+        return SideFacts(dice=dice, kept=kept, stopped=stopped, total=total, repeats=results)
     (only,) = results
     return SideFacts(
-        dice=throw.drawn, kept=kept, stopped=stopped, total=only.total, working=only.working, success=only.success
+        dice=dice, kept=kept, stopped=stopped, total=only.total, working=only.working, success=only.success
     )
 
 
 def resolve(terms: StraightTerms, source: DiceSource) -> Outcome:
     if terms.entrants == 1:
-        return Outcome([_roll_side(terms, source)])
-    sides = [_roll_side(terms, source) for _ in range(terms.entrants)]
+        return Outcome([_roll_side(terms, source, 0)])
+    sides = [_roll_side(terms, source, entrant) for entrant in range(terms.entrants)]
     return ranked(sides, [side.total or 0 for side in sides])

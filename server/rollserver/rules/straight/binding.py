@@ -1,0 +1,125 @@
+"""From a request to the terms of a straight roll. Every refusal of one is made here."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rollgrammar.formatting import format_terms
+from rollgrammar.syntax import Comparison, Dice, Faces, Labelled, Node, Phrase, Terms, walk
+from rollserver.errors import Refusal
+from rollserver.rules.model import Lookup, Part, Party, Plan, Request
+from rollserver.rules.straight.checks import Survey
+from rollserver.rules.straight.resolution import without_dice
+from rollserver.rules.straight.sheets import SheetValues, Traits, rewritten
+from rollserver.rules.straight.terms import StraightTerms
+from rollserver.rules.terms import check_dice
+from rollserver.text.wording import listed, quoted
+
+MOST_REPEATS = 50
+_PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+)*")
+
+
+def bind(request: Request, lookup: Lookup) -> Plan[StraightTerms]:
+    repeat = _checked_repeat(request)
+    parties = request.entrants or (request.actor,)
+    shown = request.actor.subject + request.actor.modifiers
+    goal = _goal_of(request.comparison)
+    nodes = list(walk(shown + goal))
+    has_labels = any(isinstance(node, Labelled) for node in nodes)
+    traits = Traits([node for node in nodes if isinstance(node, Phrase)], (shown, goal), parties[0].who, lookup)
+    if traits.names:
+        shown, goal = rewritten(shown, traits.in_full), rewritten(goal, traits.in_full)
+    expression = shown
+    if has_labels:
+        shown = rewritten(shown, _with_safe_label)
+        expression, goal = rewritten(shown, _without_label), rewritten(goal, _without_label)
+
+    sheets = [traits.read(party.who) for party in parties]
+    computes_sides = _check(expression, goal, repeat, parties, sheets, lookup)
+    if not any(isinstance(node, Dice) for node in nodes):
+        raise Refusal(f"'{format_terms(shown)}' holds no dice. Dice look like 3d6+2.", "syntax")
+
+    title, test = format_terms(shown).removeprefix("+"), None
+    if repeat > 1:
+        title = f"{repeat}x {title}"
+    if request.comparison:
+        result = without_dice(goal, sheets[0].values)
+        test = Faces(request.comparison.operator, result.total)
+        names_trait = any(isinstance(node, Phrase) for node in walk(goal))
+        title += f", total {test.operator} {result.working() if names_trait else test.value}"
+    terms = StraightTerms(
+        expression,
+        lookup.most_dice,
+        test,
+        repeat,
+        len(parties),
+        values=tuple(sheet.values for sheet in sheets) if traits.names else (),
+        most_sides=lookup.most_sides if computes_sides else None,
+    )
+    parts = tuple(_part(party, title, sheet) for party, sheet in zip(parties, sheets, strict=True))
+    sheets_of = lookup.system.id if traits.names else ""
+    return Plan(terms, parts, sheets_of=sheets_of, has_own_words=has_labels or traits.has_own_words)
+
+
+def _checked_repeat(request: Request) -> int:
+    """Refuses the clauses that straight dice do not take."""
+    if request.against or request.difficulty:
+        typed = format_terms(request.against or request.difficulty)
+        advice = f"Say which way the total is tested: >= {typed}, or <= {typed}. To count dice: cs>={typed}."
+        raise Refusal(f"Straight dice have no difficulty. {advice}", "syntax")
+    if request.opponent:
+        raise Refusal("Straight dice have no opponent. For the highest total, type: +contest <names>=<dice>")
+    if request.entrants and (request.comparison or request.repeat is not None):
+        raise Refusal("A contest of straight dice goes to the highest total, with no comparison or repeat.")
+    repeat = 1 if request.repeat is None else request.repeat
+    if not 1 <= repeat <= MOST_REPEATS:
+        raise Refusal(f"A roll repeats from 1 to {MOST_REPEATS} times.", "limit")
+    return repeat
+
+
+def _goal_of(comparison: Comparison | None) -> Terms:
+    if comparison is None:
+        return ()
+    if any(isinstance(node, Dice) for node in walk(comparison.terms)):
+        advice = "For dice against dice, type: +contest <names>=<dice>"
+        raise Refusal(f"A total is compared with a number. {advice}", "syntax")
+    return comparison.terms
+
+
+def _check(
+    expression: Terms, goal: Terms, repeat: int, parties: Sequence[Party], sheets: Sequence[SheetValues], lookup: Lookup
+) -> bool:
+    """Refuses what any side could not roll. Returns whether any die's sides are computed."""
+    seen = []
+    for party, sheet in zip(parties, sheets, strict=True):
+        values = sheet.values if party.who.readable or not sheet.values else None
+        if values not in seen:
+            seen.append(values)
+            survey = Survey(values, lookup.most_dice, lookup.most_sides)
+            survey.span(expression)
+            survey.span(goal)
+            check_dice(repeat * survey.dice, lookup, "could be" if survey.dice_vary else "is")
+    return survey.computes_sides
+
+
+def _part(party: Party, title: str, sheet: SheetValues) -> Part:
+    who = party.who
+    if not sheet.values:
+        return Part(who.name, title, character=who.id, bare_trait="dice")
+    # The caller of a hidden call will see these values, so whoever answers is told which they are.
+    bare_trait = f"dice with {listed(sheet.values)}"
+    return Part(
+        who.name, title, "opposes" if party.opposes else "acts", who.id, reads=sheet.reads, bare_trait=bare_trait
+    )
+
+
+def _with_safe_label(node: Node) -> Node:
+    """A label that is more than words goes in quotes, so that it cannot pass for dice, a result or a receipt."""
+    if isinstance(node, Labelled) and not _PLAIN_WORDS.fullmatch(node.label):
+        return replace(node, label=quoted(node.label))
+    return node
+
+
+def _without_label(node: Node) -> Node:
+    return node.value if isinstance(node, Labelled) else node

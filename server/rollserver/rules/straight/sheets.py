@@ -1,0 +1,83 @@
+"""Reads the traits that an expression names, as in `1d20+Strength`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from rollgrammar.syntax import (
+    Best,
+    ComputedDice,
+    Factor,
+    Labelled,
+    Node,
+    Phrase,
+    Product,
+    Sum,
+    Term,
+    Terms,
+    Word,
+    format_words,
+)
+from rollserver.rules.model import Lookup, Who
+from rollserver.rules.straight.checks import not_a_number
+from rollserver.rules.straight.terms import Values
+
+
+class SheetValues(NamedTuple):
+    values: Values  # what each trait stands for
+    reads: dict[str, int]  # what that was worked out from
+
+
+class Traits:
+    """The traits of one roll. Every side rolls the same ones, so the first sheet settles their names."""
+
+    def __init__(self, phrases: Sequence[Phrase], sums: Iterable[Terms], first: Who, lookup: Lookup) -> None:
+        self._lookup = lookup
+        self.names: dict[str, str] = {}  # from what was typed
+        if not phrases:
+            return
+        for term in (term for terms in sums for term in terms[1:]):
+            # `3d6 Luck` may be a label or a mistyped audience, so it is not taken for a sum.
+            if isinstance(term.value, Phrase) and not term.signed:
+                raise not_a_number(term.value)
+        for typed in dict.fromkeys(format_words(phrase.words) for phrase in phrases):
+            self.names[typed] = lookup.system.level_in_dice(first, typed).trait
+
+    @property
+    def has_own_words(self) -> bool:
+        return any(self._lookup.system.is_own_words(name) for name in self.names.values())
+
+    def in_full(self, node: Node) -> Node:
+        if isinstance(node, Phrase):
+            name = self.names[format_words(node.words)]
+            return Phrase((Word(name, name),))
+        return node
+
+    def read(self, who: Who) -> SheetValues:
+        sheet = SheetValues({}, {})
+        for trait in dict.fromkeys(self.names.values()):
+            level = self._lookup.system.level_in_dice(who, trait)
+            sheet.values[trait] = level.value or 0
+            # Whether a part has reads decides who may see it, so it always has some.
+            sheet.reads.update(level.reads or {trait: sheet.values[trait]})
+        return sheet
+
+
+def rewritten(terms: Terms, change: Callable[[Node], Node]) -> Terms:
+    """The terms with `change` made to every node, the innermost first."""
+
+    def rewrite(node: Node) -> Node:
+        match node:
+            case Sum():
+                node = Sum(rewritten(node.terms, change))
+            case Product():
+                rest = tuple(Factor(factor.operator, rewrite(factor.value)) for factor in node.rest)
+                node = Product(rewrite(node.first), rest)
+            case ComputedDice():
+                node = ComputedDice(node.dice, rewritten(node.count, change), rewritten(node.sides, change))
+            case Best():
+                node = Best(node.how, tuple(rewritten(choice, change) for choice in node.choices))
+            case Labelled():
+                node = Labelled(rewrite(node.value), node.label)
+        return change(node)
+
+    return tuple(Term(rewrite(term.value), term.sign, term.signed) for term in terms)

@@ -1,0 +1,62 @@
+"""What a straight roll's record holds, and its dice as the pools that `rules.dice` rolls."""
+
+from msgspec import Struct
+
+from rollgrammar.syntax import ComputedDice, Dice, Faces, Terms, walk
+from rollserver.rules.dice import Pool, Tally
+
+Values = dict[str, int]
+_SUM = Tally("sum")
+
+
+class StraightTerms(Struct, frozen=True, omit_defaults=True):
+    expression: Terms  # with no labels; each phrase is a key of `values`
+    most_dice: int
+    test: Faces | None = None  # of the total
+    repeat: int = 1
+    entrants: int = 1
+    values: tuple[Values, ...] = ()  # each entrant's, where the expression names traits
+    most_sides: int | None = None  # where sides are computed
+
+    def values_of(self, entrant: int) -> Values:
+        return self.values[entrant] if self.values else {}
+
+    def spare_dice(self) -> int:
+        """What the limit leaves one side for computed counts, rerolls and explosions."""
+        written = 0
+        for node in walk(self.expression):
+            if isinstance(node, Dice):
+                written += node.count
+            elif isinstance(node, ComputedDice) and node.count:
+                written -= node.dice.count  # a placeholder, which the walk comes to later
+        return self.most_dice - self.repeat * written
+
+    def held_sides(self, computed: int) -> int:
+        """Computed sides, held within the limits. Only a sheet that the asker could not read takes them outside."""
+        return max(min(computed, self.most_sides or computed), 1)
+
+
+def pool_of(dice: Dice, count: int, sides: int) -> Pool:
+    if dice.is_plain:
+        return Pool(count, sides)
+    return Pool(
+        count,
+        sides,
+        lowest=-1 if dice.fate else 1,
+        reroll=dice.reroll,
+        reroll_once=dice.reroll_once,
+        explode=(dice.explode_on or Faces("=", sides)) if dice.explode else None,
+        explode_once=dice.explode_once,
+        compound=dice.compound,
+        least=dice.least,
+        most=dice.most,
+        keep=dice.keep,
+    )
+
+
+def tally_of(dice: Dice) -> Tally:
+    if dice.counting is None:
+        return _SUM
+    if dice.failing is None:
+        return Tally("count", dice.counting)
+    return Tally("points", points=((dice.counting, 1), (dice.failing, -1)))
