@@ -61,7 +61,7 @@ def test_every_event_that_the_first_release_stored_decodes_whole():
     assert len({each["event"] for each in stored}) > 5
     for data in stored:
         decoded = as_data(decode_event(data))
-        for roll in decoded.get("rolls", ()):
+        for roll in decoded["rolls"] if data["event"] == "call_summary" else ():
             del roll["event"]  # which the rolls of a summary lacked
         assert decoded == data
 
