@@ -18,6 +18,10 @@ class Columns:
     learned_skills: Collection[str] = ()
     #: The definition, for `System.with_skill`, of a new trait whose header gives none.
     default_definition = ""
+    #: Whether any header over numbers is a trait, as on a sheet that takes any name.
+    takes_any_name = False
+    #: Whether a column of numbers that is like no trait is skipped with a note, and does not stop the import.
+    skips_other_columns = False
 
     def check_number(self, trait: str, value: int, unit: str, has_plus: bool) -> None:
         """Refuses a number that is within bounds, but written so that it could mean two things."""

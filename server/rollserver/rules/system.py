@@ -183,6 +183,10 @@ class System(Rules[T]):
     def with_skill(self, name: str, definition: str) -> "System[T]":
         """This system with one skill added or redefined."""
 
+    def without_skill(self, name: str) -> "System[T]":
+        """This system without one of its traits. It refuses one that the rules or another trait depend on."""
+        raise Refusal(f"No trait can be taken from {self.id}.")
+
     @abstractmethod
     def sheet(self, values: Mapping[str, int]) -> dict[str, list[Level]]:
         """A sheet as its player reads it, under headings."""
@@ -211,6 +215,14 @@ class System(Rules[T]):
 
     def house_rules(self) -> dict[str, int | str]:
         return {}
+
+    def is_signed(self, trait: str) -> bool:
+        """Whether a trait's value is written with its sign, so that `+2` is that value and not a change to it."""
+        return False
+
+    def is_value_word(self, word: str) -> bool:
+        """Whether a word can be a trait's value on a sheet, as `d8` or `Good` may."""
+        return False
 
     def sheet_trait(self, typed: str, values: Mapping[str, int]) -> str:
         """The name under which a sheet keeps a typed trait."""

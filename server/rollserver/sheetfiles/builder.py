@@ -85,8 +85,13 @@ class SheetBuilder:
     def trait(self, position: Position, text: str, has_values: bool, has_words: bool) -> HeaderMatch | None:
         """The trait under a header, given what stands under it. Without one, a remark says why."""
         match = self.headers.match(text)
-        if match.kind == "unknown" and has_values and self._options.add_traits:
+        if match.kind == "unknown" and match.trait and (has_values or not has_words):
+            match = HeaderMatch("trait", match.trait)
+        elif match.kind == "unknown" and has_values and self._options.add_traits:
             match = self._add(text)
+        elif match.kind == "unknown" and has_values and self.headers.columns.skips_other_columns:
+            remark = f"Skipped, as {self.headers.system.id} has no such trait. To add it, use --add-traits."
+            match = HeaderMatch("skip", remark=remark)
         if match.kind == "trait":
             if match.remark:
                 self.notes.add(position, match.remark)

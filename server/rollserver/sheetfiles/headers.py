@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from rollgrammar import plain, reads_as_dice
 from rollserver.errors import Refusal
 from rollserver.rules.system import System
-from rollserver.sheetfiles.labels import FALLBACK_NAME, NAME, NO_TRAIT, key
+from rollserver.sheetfiles.labels import BOOKKEEPING, FALLBACK_NAME, NAME, NO_TRAIT, key
 from rollserver.sheetfiles.model import SkillValues
 from rollserver.text.vocabulary import fold, near_matches
 from rollserver.text.wording import listed
@@ -38,7 +38,10 @@ SKILL_VALUES: dict[str, SkillValues] = {
 
 
 class HeaderMatch(Struct, frozen=True):
-    """What a header is taken for. A `doubtful` one is close to a trait, and an `unknown` one is close to none."""
+    """What a header is taken for. A `doubtful` one is close to a trait, and an `unknown` one is close to none.
+
+    Where a system takes any name, an `unknown` one has the `trait` that it is if there are numbers under it.
+    """
 
     kind: Literal["trait", "skip", "doubtful", "unknown"]
     trait: str = ""
@@ -145,7 +148,8 @@ class Headers:
             return HeaderMatch("doubtful", remark="This is too long to be a trait's name.")
         label = self._split(text)
         exact = self._exact(label.name)
-        if not exact and not label.as_written and key(label.name) in _NEVER_TRAITS:
+        skipped = _NEVER_TRAITS - BOOKKEEPING if self.columns.takes_any_name else _NEVER_TRAITS
+        if not exact and not label.as_written and key(label.name) in skipped:
             return HeaderMatch("skip")
         found = exact or ([] if label.as_written else self._abbreviated(label.name))
         if len(found) > 1:
@@ -174,6 +178,9 @@ class Headers:
 
     def _unknown(self, label: _Label) -> HeaderMatch:
         name, traits = label.name, list(self.system.traits)
+        if self.columns.takes_any_name:
+            # The brackets of `Strength (mod)` tell it from `Strength`.
+            return HeaderMatch("unknown", self.system.sheet_trait(f"{name} {label.definition}".strip(), {}))
         specialties = [each for names in self.columns.specialties.values() for each in names]
         near = _likely_typos(name, traits + specialties) or self._by_start.get(key(name))
         if near and not label.as_written:

@@ -29,12 +29,18 @@ VALUE = _keys(
 )
 SPECIALTY = _keys("specialty, speciality, specialties, specialization, specialisation")
 COUNTER = _keys("id, no, nr, number, index, row")
+#: Numbers of a character that are traits only where a system lists them, or takes any name.
+BOOKKEEPING = _keys("xp, exp, experience, points, hp, hit points, health, armor, armour, gold, money")
 #: Columns that hold no trait even when they hold numbers, or look like the start of a trait.
-NO_TRAIT = COUNTER | _keys(
-    "player, players, player name, played by, owner, note, notes, comment, comments, remarks, description, concept,"
-    "email, phone, discord, password, age, born, height, weight, gender, sex, house,"
-    "faction, group, category, type, class, race, title, date, created, updated, last updated, timestamp, approved,"
-    "xp, exp, experience, points, total, totals, sum, average, hp, hit points, health, armor, armour, gold, money"
+NO_TRAIT = (
+    COUNTER
+    | BOOKKEEPING
+    | _keys(
+        "player, players, player name, played by, owner, note, notes, comment, comments, remarks, description, concept,"
+        "email, phone, discord, password, age, born, height, weight, gender, sex, house,"
+        "faction, group, category, type, class, race, title, date, created, updated, last updated, timestamp, approved,"
+        "total, totals, sum, average"
+    )
 )
 
 _TOTAL = re.compile(r"(?:grand |sub)?totals?|sum|average|avg|mean|median|#(?![a-z/0]+[!?]|n/a).*|//.*|.*:", re.I)

@@ -1,6 +1,7 @@
 """A consistent copy of a game, running or not, and the way back."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterable
 from contextlib import closing, suppress
@@ -20,11 +21,13 @@ from rollserver.store.folder import (
 from rollserver.store.keys import KEY_FILE
 
 SETTINGS = "game.toml"
+SYSTEMS = "systems"  # the folder of the game's own system files
 _FILES = (SETTINGS, KEY_FILE)
+_SYSTEM_FILE = re.compile(rf"{SYSTEMS}/[a-z0-9-]+\.toml")
 
 
 def back_up(folder: Path, target: Path) -> None:
-    """One file, which holds the game's TOML and its signing key too."""
+    """One file, which holds the game's TOML, its system files and its signing key too."""
     source = database_in(folder)
     if target.exists():
         raise StoreError(f"{target} exists already. Name a new file.")
@@ -32,7 +35,8 @@ def back_up(folder: Path, target: Path) -> None:
     with _Partial(target) as partial, closing(open_durably(partial)) as copy, closing(open_to_read(source)) as db:
         db.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")
-        for name in _FILES:
+        systems = sorted(f"{SYSTEMS}/{file.name}" for file in (folder / SYSTEMS).glob("*.toml"))
+        for name in (*_FILES, *systems):
             if (folder / name).is_file():
                 copy.execute("CREATE TABLE IF NOT EXISTS backup_files (name TEXT, content BLOB)")
                 copy.execute("INSERT INTO backup_files VALUES (?, ?)", (name, (folder / name).read_bytes()))
@@ -56,6 +60,7 @@ def restore(backup: Path, folder: Path, replace: bool) -> Path | None:
             aside = _set_aside(folder, files) if is_occupied else None
             for name, content in files.items():
                 if not (folder / name).exists():
+                    (folder / name).parent.mkdir(mode=0o700, exist_ok=True)
                     (folder / name).touch(0o600)
                     (folder / name).write_bytes(content)
     return aside
@@ -66,13 +71,15 @@ def _take_files(copy: sqlite3.Connection) -> dict[str, bytes]:
         return {}
     stored = dict(copy.execute("SELECT name, content FROM backup_files"))
     copy.execute("DROP TABLE backup_files")
-    return {name: stored[name] for name in _FILES if name in stored}
+    # Any other name could lead out of the data folder.
+    return {name: stored[name] for name in stored if name in _FILES or _SYSTEM_FILE.fullmatch(str(name))}
 
 
 def _set_aside(folder: Path, names: Iterable[str]) -> Path:
     aside = next(path for number in range(1, 10**6) if not (path := folder / f"replaced-{number}").exists())
     aside.mkdir(mode=0o700)
-    for file in [*folder.glob(f"{DATABASE}*"), *(folder / name for name in names)]:
+    # The systems go as a whole, or one that the backup lacks would stay in force in the restored game.
+    for file in [*folder.glob(f"{DATABASE}*"), folder / SYSTEMS, *(folder / name for name in names)]:
         with suppress(FileNotFoundError):
             file.rename(aside / file.name)
     return aside

@@ -167,11 +167,12 @@ class Room(Entity, frozen=True):
 
 
 class Skill(Entity, frozen=True):
-    """One that a monitor added or redefined in play."""
+    """One that a monitor added or redefined in play, or one of the system's own that a monitor `removed`."""
 
     system: str
     name: str
     definition: str
+    removed: bool = False
 
 
 class Call(Entity, frozen=True):

@@ -13,6 +13,7 @@ from rollserver.text.vocabulary import fold
 
 Edits = Mapping[str, int | None]  # None unsets a trait
 _ENTRY = re.compile(r'"?(.+?)"?(?:\s*[=:]\s*|\s+)([-+]?[0-9][0-9.]*\s*[^\s0-9]?|-|none|unset)', re.IGNORECASE)
+_WORDED_ENTRY = re.compile(r'"?(.+?)"?(?:\s*[=:]\s*|\s+)(\w+)')
 _AFTER_A_VALUE = re.compile(r"([ =:][0-9]{1,6}[%BDbd]?) (?=[^\W0-9]{2}.{0,100}[0-9])")
 _LONGEST_ENTRY = 120
 _LONGEST_WORD = 600  # no entry holds one so long, and normalising a run of accents takes the square of its length
@@ -29,11 +30,19 @@ class TraitChange(NamedTuple):
         return f"{self.trait} {old} -> {new}"
 
 
+def _match_entry(entry: str, system: System[Any]) -> re.Match[str] | None:
+    """The trait and the value of one entry."""
+    if len(entry) > _LONGEST_ENTRY:
+        return None
+    worded = _WORDED_ENTRY.fullmatch(entry)
+    return worded if worded and system.is_value_word(worded[2]) else _ENTRY.fullmatch(entry)
+
+
 def _entries(text: str, system: System[Any]) -> Iterator[str]:
     """Commas may be left out, but a trait's own name may hold a number."""
     text = re.sub(r"[^\s,;]+", lambda word: plain(word[0][:_LONGEST_WORD]), text)
     for entry in filter(None, (" ".join(part.split()) for part in re.split("[,;]", text.removesuffix(".")))):
-        found = _ENTRY.fullmatch(entry) if len(entry) <= _LONGEST_ENTRY else None
+        found = _match_entry(entry, system)
         yield from [entry] if found and system.traits.exact(found[1]) else _AFTER_A_VALUE.sub(r"\1,", entry).split(",")
 
 
@@ -69,7 +78,7 @@ def read_edits(text: str, system: System[Any], values: Mapping[str, int], most: 
     for number, entry in enumerate(_entries(text, system), 1):
         if number > 2 * max(most, len(values)):  # enough to unset a full sheet and fill it again
             raise past_limit("That is too many traits", "traits_per_sheet", most)
-        found = _ENTRY.fullmatch(entry) if len(entry) <= _LONGEST_ENTRY else None
+        found = _match_entry(entry, system)
         if found and fold(found[1]) in gone and found[2].lower() in _UNSET:
             edits[gone[fold(found[1])]] = None
             continue
@@ -85,7 +94,8 @@ def read_edits(text: str, system: System[Any], values: Mapping[str, int], most: 
             specialties.add(trait)
         if trait in edits:
             raise Refusal(f"{trait} is given twice. Give it once.")
-        if found[2][0] == "+" and found[2][-1] not in "Bb":  # bonus dice are written +1B
+        is_bonus_dice = found[2][-1] in "Bb"  # which are written +1B
+        if found[2][0] == "+" and not is_bonus_dice and not system.is_signed(trait):
             raise Refusal(f"'{found[2]}' reads as a change to {trait}. Type its new value, with no sign.", "syntax")
         edits[trait] = None if found[2].lower() in _UNSET else system.sheet_value(trait, found[2])
     return edits

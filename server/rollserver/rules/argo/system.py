@@ -225,3 +225,13 @@ class Argo(System[ArgoTerms]):
             raise Refusal(f"{name} is a stat, not a skill.")
         skill = read_skill(definition, self._bases, self.traits, self.config.unset_stat)
         return Argo(replace(self.config, skills=self.config.skills | {self.traits.exact(name) or name: skill}))
+
+    def without_skill(self, name: str) -> "Argo":
+        if name not in self.config.skills:
+            raise Refusal(f"{name} is a stat, not a skill.")
+        skills = {other: skill for other, skill in self.config.skills.items() if other != name}
+        for other, skill in skills.items():
+            if skill.resisted_by == name:
+                raise Refusal(f"{other} is resisted by {name}. First redefine or remove {other}.")
+        aliases = {alias: meant for alias, meant in self.config.aliases.items() if meant != name}
+        return Argo(replace(self.config, skills=skills, aliases=aliases))

@@ -187,3 +187,12 @@ class Chronicle(System[ChronicleTerms]):
         specialties = [new_specialty(name, each.strip()).partition("/")[2] for each in definition.split(",") if each]
         known = tuple(dict.fromkeys([*self.config.abilities.get(name, ()), *specialties]))
         return Chronicle(replace(self.config, abilities=self.config.abilities | {name: known}))
+
+    def without_skill(self, name: str) -> "Chronicle":
+        if name not in self.config.abilities:
+            raise Refusal(f"{name} is not an ability.")
+        for defense, abilities in self.config.defenses.items():
+            if name in abilities:
+                raise Refusal(f"{defense} is worked out from {name}, so {name} must stay.")
+        kept = {other: specialties for other, specialties in self.config.abilities.items() if other != name}
+        return Chronicle(replace(self.config, abilities=kept))

@@ -233,3 +233,9 @@ class D100(System[D100Terms]):
             raise Refusal(f"A d100 skill needs its attribute, as in: +skill/add {self.skill_example}", "syntax")
         skill = {self.traits.exact(name) or name: self._attributes.find(definition)}
         return D100(replace(self.config, skills=self.config.skills | skill))
+
+    def without_skill(self, name: str) -> "D100":
+        if name not in self.config.skills:
+            raise Refusal(f"{name} is an attribute, not a skill.")
+        skills = {other: attribute for other, attribute in self.config.skills.items() if other != name}
+        return D100(replace(self.config, skills=skills))

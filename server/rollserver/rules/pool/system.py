@@ -165,3 +165,8 @@ class Pool(System[PoolTerms]):
         if definition:
             raise Refusal(f"A pool skill is only a name: +skill/add {name}", "syntax")
         return self if self._skills.exact(name) else Pool(replace(self.config, skills=(*self.config.skills, name)))
+
+    def without_skill(self, name: str) -> "Pool":
+        if name not in self.config.skills:
+            raise Refusal(f"{name} is an attribute, not a skill.")
+        return Pool(replace(self.config, skills=tuple(other for other in self.config.skills if other != name)))
