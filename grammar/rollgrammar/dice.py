@@ -8,8 +8,8 @@ from typing import Any, cast
 import pyparsing as pp
 from msgspec.structs import astuple
 
-from rollgrammar.elements import compare
-from rollgrammar.errors import SentenceError
+from rollgrammar.elements import compare, more_text, rest_of_line
+from rollgrammar.errors import SentenceError, not_understood
 from rollgrammar.syntax import Dice, Faces, Keep, Operator
 
 _LOOSE_EDGE = re.compile(r"\s(?:adv|dis)", re.IGNORECASE)
@@ -18,7 +18,7 @@ _KEEPS: dict[str, Any] = {
     **dict.fromkeys(["kh", "k", "keep", "keephigh", "keephighest"], "kh"),
     **dict.fromkeys(["kl", "keeplow", "keeplowest"], "kl"),
     **dict.fromkeys(["dh", "drophigh", "drophighest"], "dh"),
-    **dict.fromkeys(["dl", "drop", "droplow", "droplowest"], "dl"),
+    **dict.fromkeys(["dl", "d", "drop", "droplow", "droplowest"], "dl"),
 }
 _NAMED_SIDES: dict[str, dict[str, Any]] = {
     "": {"sides": 6, "sides_typed": False},
@@ -51,24 +51,45 @@ def _option(element: pp.ParserElement, read: Callable[..., dict[str, Any]]) -> p
     return element.set_parse_action(lambda parts: [("".join(parts), read(*parts))])
 
 
+def _read_explosion(how: str, operator: str, number: str) -> dict[str, Any]:
+    """Dice Maiden's `ie8` is 8 or more. In the other tools a bare number is that face alone."""
+    if how == "ie":
+        operator = operator or ">="
+    return {"explode": True, "explode_on": _faces(operator, number) if number else None, "explode_once": how == "xo"}
+
+
+def _read_failing(how: str, operator: str, number: str) -> dict[str, Any]:
+    """Dice Maiden's `f2` is 2 or less."""
+    if how == "f" and number != "1":
+        operator = operator or "<="
+    return {"failing": _faces(operator, number)}
+
+
 digits = pp.Word(pp.nums)
 faces = pp.Opt(compare, "") + digits
+any_faces = pp.Opt(compare, "") + pp.Opt(digits, "")
 
 keep = _option(pp.one_of(list(_KEEPS)) + pp.Opt(digits, ""), lambda how, n: {"keep": Keep(_KEEPS[how], int(n or 1))})
-explode = _option(pp.Word("!"), lambda _: {"explode": True})
-reroll = _option(pp.one_of("r ro") + faces, lambda how, *on: {"reroll": _faces(*on), "reroll_once": how == "ro"})
+explode = _option(pp.one_of("! !!"), lambda how: {"explode": True, "compound": how == "!!"})
+explode_on = _option(pp.one_of("x xo e ie") + any_faces, _read_explosion)
+reroll = _option(pp.one_of("r rr ro") + faces, lambda how, *on: {"reroll": _faces(*on), "reroll_once": how == "ro"})
+least = _option(pp.one_of("mi min") + digits, lambda _, number: {"least": int(number)})
+most = _option(pp.one_of("ma max") + digits, lambda _, number: {"most": int(number)})
 counting = _option("cs" + faces, lambda _, *on: {"counting": _faces(*on)})
+target = _option("t" + digits, lambda _, number: {"counting": _faces(">=", number)})
+failing = _option(pp.one_of("f df") + faces, _read_failing)
 edge = _option(pp.one_of("adv advantage dis disadvantage"), lambda word: {"edge": word})
-options = [keep, explode, reroll, counting, edge]
+# The `d` of a keep also starts `dis` and `df`, so those come first.
+options = [edge, failing, keep, explode, explode_on, reroll, counting, target, least, most]
 
 count_and_sides = pp.Regex(r"(?P<count>[0-9]*)d(?P<sides>[0-9]+|%|f|)", as_group_list=True)
 # Each option may stand once, so there is no need to read past one more than all of them.
-dice = count_and_sides + (pp.StringEnd() | pp.MatchFirst(options)[1, len(options) + 1])
+dice = count_and_sides + (more_text + pp.MatchFirst(options))[0, len(options) + 1] + rest_of_line
 
 
 @lru_cache(maxsize=1024)
 def read_dice(token: str) -> Dice:
-    (count, sides), *chosen = dice.parse_string("".join(token.lower().split()))
+    (count, sides), *chosen, rest = dice.parse_string("".join(token.lower().split()))
     fields: dict[str, Any] = {"count": int(count or 1), **(_NAMED_SIDES.get(sides) or {"sides": int(sides)})}
     for typed, changes in chosen:
         if "edge" in changes and "edge" in fields:
@@ -76,6 +97,10 @@ def read_dice(token: str) -> Dice:
         if changes.keys() & fields.keys():
             raise SentenceError(f"'{typed}' is one too many: dice take one reroll, one !, one keep or drop and one cs.")
         fields |= changes
+    if rest:
+        raise not_understood(rest, "Dice look like 3d6+2.")
+    if "failing" in fields and "counting" not in fields:
+        raise SentenceError("Failures are taken from a count of successes. Say which dice succeed, as in: 6d10 t7 f1.")
     if "edge" in fields:
         return Edged(**fields, is_loose=bool(_LOOSE_EDGE.search(token)))
     return Dice(**fields)

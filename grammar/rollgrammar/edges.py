@@ -6,19 +6,52 @@ from msgspec.structs import replace
 
 from rollgrammar.dice import Edged
 from rollgrammar.errors import SentenceError
-from rollgrammar.syntax import Dice, Keep, Node, Number, Product, RollSentence, Sum, Terms
+from rollgrammar.syntax import (
+    Best,
+    ComputedDice,
+    Dice,
+    Keep,
+    Labelled,
+    Node,
+    Number,
+    Option,
+    Product,
+    RollSentence,
+    Step,
+    Sum,
+    Terms,
+    walk,
+)
 
 #: Takes a dice term, and 1 if a higher result of it helps or -1 if a lower does.
 _Change = Callable[[Dice, int], Dice]
 
 
-def with_edges(sentence: RollSentence, closing: str) -> RollSentence:
-    """The sentence with each `adv` and `dis` turned into a keep. `closing` is one that stood as a clause."""
+_EDGES = {"adv": "advantage", "advantage": "advantage", "dis": "disadvantage", "disadvantage": "disadvantage"}
+
+
+def read_edges(sentence: RollSentence) -> RollSentence:
+    """For straight dice an edge is a keep. For a trait it is an option, which the rule system reads."""
+    if sentence.comparison or any(_dice_in(sentence.subject)):
+        return with_edges(sentence)
+    options, modifiers = sentence.options, sentence.modifiers
+    last = modifiers[-1].value if modifiers else None
+    if isinstance(last, Edged) and last.is_loose:  # in `str at +1d4 adv` it is not the d4's
+        options += (Option(last.edge),)
+        modifiers = (*modifiers[:-1], replace(modifiers[-1], value=last.without_edge()))
+    options = tuple([replace(each, name=_EDGES.get(each.name, each.name)) for each in options])
+    return replace(with_edges(replace(sentence, modifiers=modifiers, options=())), options=options)
+
+
+def with_edges(sentence: RollSentence) -> RollSentence:
+    """The sentence with each `adv` and `dis` turned into a keep."""
     comparison = sentence.comparison
     direction = -1 if comparison and comparison.operator in ("<", "<=") else 1
     own = sentence.subject + sentence.modifiers
     has_dice = any(_dice_in(own))
-    loose = [closing] if closing else []
+    closing = [each for each in sentence.options if each.name in _EDGES and each.value is None]
+    sentence = replace(sentence, options=tuple([each for each in sentence.options if each not in closing]))
+    loose = [each.name for each in closing]
 
     def target(terms: Terms) -> Terms:
         """In `d20 >= 10+d4 adv` the edge is the roller's, and in `60 >= d100 adv` the target is the roller's die."""
@@ -88,18 +121,7 @@ def _rolled_twice(dice: Dice, edge: str | None, direction: int) -> Dice:
 
 
 def _dice_in(terms: Terms) -> Iterator[Dice]:
-    for term in terms:
-        yield from _dice_of(term.value)
-
-
-def _dice_of(node: Node) -> Iterator[Dice]:
-    if isinstance(node, Dice):
-        yield node
-    elif isinstance(node, Sum):
-        yield from _dice_in(node.terms)
-    elif isinstance(node, Product):
-        for each in (node.first, *(factor.value for factor in node.rest)):
-            yield from _dice_of(each)
+    return (node for node in walk(terms) if isinstance(node, Dice))
 
 
 def _changed(terms: Terms, direction: int, change: _Change) -> Terms:
@@ -107,12 +129,32 @@ def _changed(terms: Terms, direction: int, change: _Change) -> Terms:
 
 
 def _changed_node(node: Node, direction: int, change: _Change) -> Node:
-    if isinstance(node, Dice):
-        return change(node, direction)
-    if isinstance(node, Sum):
-        return Sum(_changed(node.terms, direction, change))
-    if not isinstance(node, Product):
-        return node
+    """It visits the dice in the order that `walk` does."""
+    match node:
+        case Dice():
+            return change(node, direction)
+        case Sum(terms=terms):
+            return Sum(_changed(terms, direction, change))
+        case Product():
+            return _changed_product(node, direction, change)
+        case Best(how=how, choices=choices):
+            return Best(how, tuple([_changed(terms, direction, change) for terms in choices]))
+        case Labelled(value=inner, label=label):
+            return Labelled(_changed_node(inner, direction, change), label)
+        case Step(amount=amount, how=how):
+            return Step(_changed_node(amount, direction, change), how)
+        case ComputedDice():
+            count, sides = _changed(node.count, direction, change), _changed(node.sides, direction, change)
+            dice = change(node.dice, direction)
+            if count and dice.count != node.dice.count:
+                raise SentenceError(
+                    "Advantage applies to a single die, not to a computed count. Keep some: (2+1)d20kh1."
+                )
+            return ComputedDice(dice, count, sides)
+    return node
+
+
+def _changed_product(node: Product, direction: int, change: _Change) -> Product:
     if sum(map(_is_negative, (node.first, *(factor.value for factor in node.rest)))) % 2:
         direction = -direction
 

@@ -60,3 +60,5 @@ and_ = token(rf"(?:, ?)?and{END}|,|&").suppress()
 versus = token(VERSUS).suppress()
 compare = token(COMPARE)
 rest_of_line = token(".*")
+#: Goes before a long list of choices, each of which would cost an exception at the end of the text.
+more_text = token("(?=.)").suppress()

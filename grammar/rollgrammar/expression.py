@@ -1,15 +1,33 @@
 """Arithmetic over dice, numbers and phrases: the part that every clause of the sentence shares."""
 
+import re
 from typing import Literal
 
 import pyparsing as pp
+from msgspec.structs import replace
 
 from rollgrammar.dice import Edged, read_dice
-from rollgrammar.elements import token
-from rollgrammar.lexicon import DICE, EDGE, END
+from rollgrammar.elements import as_tuple, comma, token
+from rollgrammar.errors import SentenceError
+from rollgrammar.lexicon import DICE, DICE_OPTIONS, EDGE, END, LETTER, NUMBER_END, ONE_DIE
 from rollgrammar.phrases import phrase
-from rollgrammar.syntax import Factor, Measure, Node, Number, Phrase, Product, Sum, Term, Terms
+from rollgrammar.syntax import (
+    Best,
+    ComputedDice,
+    Factor,
+    Labelled,
+    Measure,
+    Node,
+    Number,
+    Phrase,
+    Product,
+    Sum,
+    Term,
+    Terms,
+)
 
+LONGEST_LABEL = 30
+_LABEL = re.compile(rf"{LETTER}[\w '/-]*")
 _Operand = tuple[str, Node]  # a value, after the operator and signs that lead it
 
 
@@ -17,7 +35,10 @@ def _read_terms(tokens: pp.ParseResults) -> list[Terms]:
     """Gathers the operands that `*` and `/` join into one term each."""
     runs: list[list[_Operand]] = []
     parts = list(tokens)
-    for lead, value in zip(parts[::2], parts[1::2], strict=True):
+    for typed, value, label in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        lead = typed.lower().replace("plus", "+").replace("minus", "-")
+        if label:
+            value = Labelled(value, label)
         if lead.startswith(("*", "/")):
             runs[-1].append((lead, value))
         else:
@@ -43,20 +64,77 @@ def _sign(lead: str) -> Literal[1, -1]:
     return -1 if lead.count("-") % 2 else 1
 
 
+def _read_computed_sides(tokens: pp.ParseResults) -> ComputedDice:
+    count, sides, options = tokens
+    return ComputedDice(read_dice(f"{count}6 {options}"), sides=sides)
+
+
+def _read_brackets(tokens: pp.ParseResults) -> Node:
+    """Terms in brackets are the count of any dice that follow them."""
+    terms, *following = tokens
+    if not following:
+        return Sum(terms)
+    if isinstance(following[0], ComputedDice):
+        return replace(following[0], count=terms)
+    return ComputedDice(read_dice(following[0]), count=terms)
+
+
+def _read_group(tokens: pp.ParseResults) -> Best:
+    choices, how, count = tokens[0], tokens[1].lower(), tokens[2]
+    if count != ("1" if how.startswith("k") else str(len(choices) - 1)):
+        raise SentenceError("A group in braces keeps one total here, the highest or the lowest: {4d6,3d8}kh1.")
+    return Best("min" if how in ("kl", "dh") else "max", choices)
+
+
+def _are_choices(tokens: pp.ParseResults) -> bool:
+    """In `vs Max (+1, -2)` they are Max's modifiers."""
+    return not all(terms[0].signed for terms in tokens[0])
+
+
+def _read_label(tokens: pp.ParseResults) -> str:
+    """A label is shown in the line of a roll, so it must not pass for dice or for a receipt."""
+    label: str = tokens[0][1:-1].strip()
+    if len(label) > LONGEST_LABEL or not _LABEL.fullmatch(label):
+        raise SentenceError(
+            f"A label starts with a letter and has up to {LONGEST_LABEL} letters, digits and spaces, as in 2d6[fire]."
+        )
+    return label.lower() if len(label) == 6 and label.isupper() else label
+
+
 #: Yields one result: a tuple of terms.
 expression = pp.Forward()
+in_brackets = pp.Suppress("(") + expression + pp.Suppress(")")
 
-dice = token(DICE).set_parse_action(lambda tokens: read_dice(tokens[0]))
+number = token(rf"[0-9]+{NUMBER_END}").set_parse_action(lambda tokens: Number(int(tokens[0])))
 measure = token(rf"[0-9]+ ?(?:%|b{END})").set_parse_action(
     lambda tokens: Measure(int(tokens[0][:-1]), tokens[0][-1].upper())
 )
-number = token(rf"[0-9]+{END}").set_parse_action(lambda tokens: Number(int(tokens[0])))
+dice = token(DICE).set_parse_action(lambda tokens: read_dice(tokens[0]))
 # `adv` alone is a d20, but `Advantage Points` is a trait.
-lone_edge = token(rf"{EDGE}(?! (?!to{END}|at{END})\w)").set_parse_action(lambda tokens: Edged(1, 20, edge=tokens[0]))
+lone_edge = token(rf"{EDGE}(?! (?!to{END}|at{END}|[da]c ?[0-9])\w)")
+lone_edge.set_parse_action(lambda tokens: Edged(1, 20, edge=tokens[0]))
 trait = phrase.copy().add_parse_action(lambda tokens: Phrase(tokens[0]))
-brackets = ("(" + expression + ")").set_parse_action(lambda tokens: Sum(tokens[1]))
-operand = dice | measure | number | lone_edge | trait | brackets
+
+# 3d(2*6)kh1, but not the modifier of `vs D (+1)`
+before_sides = token(r"[0-9]* ?d(?= ?\((?! ?[-+]))")
+dice_options = token(DICE_OPTIONS).leave_whitespace()
+computed_sides = (before_sides + in_brackets + dice_options).set_parse_action(_read_computed_sides)
+
+# (4-2)d10
+after_count = pp.FollowedBy(token("d")) + (computed_sides | token(ONE_DIE + DICE_OPTIONS))
+brackets = (in_brackets + pp.Opt(after_count)).set_parse_action(_read_brackets)
+
+# max(1d8!,1d6!) and {4d6,3d8}kh1
+choices = (expression + (comma + expression)[1, ...]).set_parse_action(as_tuple)
+call = token("max|min") + pp.Suppress("(") + choices.copy().add_condition(_are_choices) + pp.Suppress(")")
+call.set_parse_action(lambda tokens: Best(tokens[0].lower(), tokens[1]))
+group = pp.Suppress("{") + choices + pp.Suppress("}") + token("kh|kl|k|dh|dl|d") + pp.Opt(token("[0-9]+"), "1")
+group.set_parse_action(_read_group)
+
+operand = computed_sides | dice | measure | number | lone_edge | call | trait | brackets | group
+label = token(r"\[[^\[\]]*\]").set_parse_action(_read_label)
 
 signs = token(r"[-+ ]*")
-operator = token(r"[-+*/][-+ ]*")  # with the signs of the operand after it
-expression <<= (signs + operand + pp.ZeroOrMore(operator + operand)).set_parse_action(_read_terms)
+operator = token(r"[-+*/][-+ ]*|(?:plus|minus) [-+ ]*")  # with the signs of the operand after it
+labelled = pp.Opt(label, "")
+expression <<= (signs + operand + labelled + (operator + operand + labelled)[...]).set_parse_action(_read_terms)

@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from rollgrammar.lexicon import DICE, EDGE, END, PHRASE
+from rollgrammar.lexicon import DICE, EDGE, END, PHRASE, narrow
 
 _DICE = re.compile(rf"{DICE}|{EDGE}", re.IGNORECASE)
+_AFTER_A_SOFT_WORD = re.compile(r"\b(?:with|plus|minus|[da]c) \w", re.IGNORECASE)
 _FILLER = re.compile(r"^an?\s|\s(?:skill|stat)$", re.IGNORECASE)
 
 
@@ -20,7 +21,7 @@ def _bare_name() -> re.Pattern[str]:
 
 
 def needs_quotes(name: str) -> bool:
-    return bool(_FILLER.search(name)) or not _bare_name().fullmatch(name)
+    return bool(_FILLER.search(name)) or not _bare_name().fullmatch(narrow(name))
 
 
 def reads_as_dice(name: str) -> bool:
@@ -29,24 +30,36 @@ def reads_as_dice(name: str) -> bool:
 
 def quote_names(text: str, traits: Iterable[str], characters: Iterable[str]) -> str:
     typed = " ".join(text.lower().split())
-    patterns = {name: _spelling(name) for name in traits if name.lower() in typed}
+    patterns = {name: _spelling(name) for name in map(narrow, traits) if _least_typed(name).lower() in typed}
     # A character stands after a space or comma or owns what follows, so one called `Str-2` leaves `str-2` alone.
     patterns |= {
         name: rf"(?<=[\s,]){_spelling(name)}|{_spelling(name)}(?='s)"
-        for name in characters
-        if name.lower().removesuffix(".") in typed
+        for name in map(narrow, characters)
+        if _least_typed(name).lower().removesuffix(".") in typed
     }
     if not patterns:
         return text
     names = "|".join(patterns[name] for name in sorted(patterns, key=len, reverse=True))
     return re.sub(
-        rf"\"[^\"]*\"|(?<![\w'])({names})(?:(?='s)|{END})",
+        rf"\"[^\"]*\"|\[[^\]]*\]|(?<![\w'])({names})(?:(?='s)|{END})",
         lambda found: f'"{found[1]}"' if found[1] else found[0],
         text,
         flags=re.IGNORECASE,
     )
 
 
+def _least_typed(name: str) -> str:
+    """A name that holds `with` or the like may be shortened like any other: `Way with W`."""
+    found = _AFTER_A_SOFT_WORD.search(name)
+    return name[: found.end()] if found else name
+
+
 def _spelling(name: str) -> str:
-    spelling = r"\s+".join(map(re.escape, name.split()))
+    least = _least_typed(name)
+    ending = ""
+    for char in reversed(name[len(least) :]):
+        ending = rf"(?:\s+{ending})?" if char == " " else f"(?:{re.escape(char)}{ending})?"
+    spelling = r"\s+".join(map(re.escape, least.split()))
+    if ending:
+        return rf"{spelling}{ending}(?<!\s)"
     return f"{spelling}?" if name.endswith(".") else spelling  # at a sentence's end its full stop is already gone

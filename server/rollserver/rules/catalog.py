@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rollconfig import SettingsError, load_settings, validate
 from rollconfig.validation import near_match
+from rollgrammar.edges import with_edges
 from rollgrammar.syntax import Dice, Phrase, RollSentence, Term, Terms
 from rollserver.errors import Refusal
 from rollserver.rules.argo import Argo
@@ -16,10 +17,11 @@ from rollserver.rules.clauses import clauses_of
 from rollserver.rules.d100 import D100
 from rollserver.rules.model import Who
 from rollserver.rules.pool import Pool
+from rollserver.rules.steps import with_signed_steps
 from rollserver.rules.straight import StraightDice
 from rollserver.rules.system import Rules, System
 from rollserver.rules.terms import leaves, words_of
-from rollserver.text.vocabulary import Vocabulary
+from rollserver.text.vocabulary import Vocabulary, shortened
 from rollserver.text.wording import listed
 
 SYSTEMS: list[type[System[Any]]] = [Argo, Pool, Chronicle, D100]
@@ -96,8 +98,15 @@ class Catalog:
         is_dice = _holds_dice(sentence.subject)
         dice_only = sentence.comparison or sentence.repeat is not None
         if forced or (is_dice and (dice_only or not system.claims(sentence.subject))):
+            sentence = with_signed_steps(sentence, STRAIGHT.plus_is_harder)
+            if sentence.options:
+                sentence = with_edges(sentence)  # the only die may be a modifier
             self._check_dice_clauses(system, sentence, switches)
+            self._refuse_options("straight dice", sentence)
             return STRAIGHT, sentence
+        sentence = with_signed_steps(sentence, system.plus_is_harder)
+        if not system.options:
+            self._refuse_options(system.id, sentence)
         if dice_only:
             advice = "A trait is rolled vs an opponent or difficulty, and to players."
             raise Refusal(f"Only straight dice repeat or take a comparison, as in: 3x 2d6 >= 7. {advice}", "syntax")
@@ -119,6 +128,15 @@ class Catalog:
             raise Refusal(
                 f"'{typed}' is not used in {here}. That form is for {listed(takers, 'or')}.{advice}", "syntax"
             )
+
+    def _refuse_options(self, here: str, sentence: RollSentence) -> None:
+        if not sentence.options:
+            return
+        name = sentence.options[0].name
+        systems = self.systems.values()
+        takers = [f"+roll/{each.id}" for each in systems if any(option.startswith(name) for option in each.options)]
+        advice = f"That form is for {listed(takers, 'or')}." if takers else "A reason goes after #."
+        raise Refusal(f"'with {shortened(name)}' is not used in {here}. {advice}", "syntax")
 
     def _check_dice_clauses(self, system: System[Any], sentence: RollSentence, switches: frozenset[str]) -> None:
         for clause, typed in clauses_of(sentence, switches):

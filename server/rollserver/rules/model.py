@@ -5,7 +5,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
-from rollgrammar.syntax import Citation, Comparison, Terms, Words
+from rollgrammar.syntax import Citation, Comparison, Option, Terms, Words
 from rollserver.rules.facts import Notes, Side, SideFacts
 from rollserver.rules.tracks import Track, track_named
 
@@ -60,6 +60,7 @@ class Request(Struct, frozen=True):
     comparison: Comparison | None = None
     repeat: int | None = None
     switches: frozenset[str] = frozenset()
+    options: tuple[Option, ...] = ()  # only for a system that lists some
 
 
 class Sheets(Protocol):

@@ -24,6 +24,7 @@ from rollserver.rules.drawing import DiceSource
 from rollserver.rules.facts import ShownRoll, Side
 from rollserver.rules.lines import verdict_of
 from rollserver.rules.model import Level, Lookup, Outcome, Plan, Request, Who
+from rollserver.rules.steps import signed
 from rollserver.rules.terms import format_terms
 from rollserver.rules.tracks import Track
 from rollserver.text.vocabulary import Vocabulary
@@ -67,6 +68,8 @@ class Rules(ABC, Generic[T]):
     #: The switches and clauses that it takes, as `clauses.clauses_of` names them.
     takes: frozenset[str] = frozenset()
     switches: frozenset[str] = frozenset()
+    #: Whether `at +1` makes a roll harder, which gives `at 1 harder` its sign.
+    plus_is_harder = False
     #: The facts that players see of a side that acts, of one rolled against, and of the answer to a hidden call.
     shown_facts: frozenset[str]
     opposing_facts: frozenset[str] = frozenset()
@@ -260,8 +263,9 @@ class System(Rules[T]):
         sentence = parse_roll(f"1 at {typed}")
         if sentence != RollSentence(sentence.subject, modifiers=sentence.modifiers):
             raise Refusal(f"A standing modifier is only what could follow at, as in -1, and not '{typed}'.", "syntax")
-        self.check_modifier(sentence.modifiers)
-        return self.format_modifier(sentence.modifiers)
+        terms = signed(sentence.modifiers, self.plus_is_harder)
+        self.check_modifier(terms)
+        return self.format_modifier(terms)
 
     def check_names(self, key: str, names: Iterable[str], known: Iterable[str]) -> None:
         """Stops the start where the settings refer to a trait that they do not list."""

@@ -7,7 +7,7 @@ from rollgrammar import parse_roll
 from rollgrammar.formatting import format_dice as format_dice
 from rollgrammar.formatting import format_node as format_node
 from rollgrammar.formatting import format_terms as format_terms
-from rollgrammar.syntax import Node, Number, Phrase, Term, Terms, format_words, parts_of, walk
+from rollgrammar.syntax import Node, Number, Phrase, Rated, Term, Terms, format_words, parts_of, walk
 from rollserver.errors import Refusal, past_limit
 from rollserver.rules.facts import SideFacts
 from rollserver.rules.model import Lookup, Outcome, Part, Party, Standing
@@ -45,9 +45,22 @@ def total_of(terms: Terms, ladder: Mapping[str, int] | None = None, what: str = 
             if term.signed:
                 raise Refusal(f"'{name}' carries its own sign. Type it without one.", "syntax")
             total += ladder[Vocabulary(what, ladder, see=f"Use a number or: {', '.join(ladder)}.").find(name)]
+        elif isinstance(term.value, Rated):
+            total += _rated(term.value, ladder, what)
         else:
             total += number_of(term)
     return total
+
+
+def _rated(rated: Rated, ladder: Mapping[str, int] | None, what: str) -> int:
+    """A game may have changed the number that the rule book prints, and then neither is taken on trust."""
+    name = format_words(rated.words)
+    if not ladder:
+        raise Refusal(f"Difficulties have no names here. Type the number alone: diff {rated.value}", "syntax")
+    value = total_of((Term(Phrase(rated.words)),), ladder, what)
+    if value != rated.value:
+        raise Refusal(f"{name} is {value} in this game, not {rated.value}. Type the name or the number alone.")
+    return value
 
 
 def standing_for(party: Party, trait: str) -> tuple[Standing, ...]:

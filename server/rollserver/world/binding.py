@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rollconfig import Limits
 from rollgrammar import needs_quotes, parse_roll, quote_names, split_reason
-from rollgrammar.syntax import Opposition, Phrase, RollSentence, Term, Terms, Words, format_words
+from rollgrammar.syntax import Opposition, Phrase, Rated, RollSentence, Term, Terms, Words, format_words
 from rollserver.errors import Refusal, past_limit
 from rollserver.rules.facts import Side
 from rollserver.rules.model import Party, Plan, Request, Who
@@ -62,7 +62,7 @@ class RollBinder:
             raise past_limit("That roll has too many characters", "roll_characters", self._limits.roll_characters)
         sentence, reason = split_reason(text)
         own_traits = self._world.sheet(self._asker.id, self.system.id).values
-        specialties = (trait.partition("/")[2] for trait in own_traits if "/" in trait)
+        specialties = (trait.rpartition("/")[2] for trait in own_traits if not self.system.traits.exact(trait))
         traits = [*self.system.traits.awkward, *filter(needs_quotes, specialties)]
         characters = self.finder.awkward_names() if self._world.awkward_names else ()
         return quote_names(sentence, traits, characters), reason
@@ -189,6 +189,8 @@ class RollBinder:
         against: Terms = ()
         for each in opposition:
             first = each.terms[0]
+            if isinstance(first.value, Rated):
+                self._check_rated(first.value)
             if isinstance(first.value, Phrase) and not self._is_difficulty(each.terms, first.value.words):
                 characters, words = self._opponents(first.value.words)
                 subject = ((Term(Phrase(words)),) if words else ()) + each.terms[1:]
@@ -204,6 +206,12 @@ class RollBinder:
         if len({party.who.id for party in opponents}) < len(opponents):
             raise Refusal("An opponent is named twice. Name each once.")
         return opponents, against
+
+    def _check_rated(self, rated: Rated) -> None:
+        """`vs Heroic (21)` is a difficulty, while `vs Nim (2)` lacks a sign."""
+        if not self._is_difficulty((Term(Phrase(rated.words)),), rated.words):
+            self._opponents(rated.words)
+            raise Refusal(f"A modifier needs its sign. Type: (at +{rated.value}), or: (at -{rated.value}).", "syntax")
 
     def _is_difficulty(self, terms: Terms, words: Words) -> bool:
         return not words[0].quoted and self.system.is_difficulty(terms)
@@ -239,4 +247,5 @@ def _request(sentence: RollSentence, switches: frozenset[str], actor: Party, aga
         comparison=sentence.comparison,
         repeat=sentence.repeat,
         switches=switches,
+        options=sentence.options,
     )

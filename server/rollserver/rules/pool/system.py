@@ -44,6 +44,7 @@ class Pool(System[PoolTerms]):
     against_example = "Difficulty 8, or a name"
     modifier_hint = "+1 makes it harder."
     pairs = MappingProxyType({"Skills": "Attributes"})
+    plus_is_harder = True
     switches = frozenset({"open"})
     takes = frozenset({"/open", "diff", "need", "helped by", "hindered by", "trait+trait", "at +trait"})
     shown_facts = frozenset({"dice", "difficulty", "target", "successes", "success", "need", "total"})

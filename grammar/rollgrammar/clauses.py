@@ -1,0 +1,156 @@
+"""The grammar of `+roll`: a subject, then clauses in any order. Each clause yields a field of the sentence."""
+
+import pyparsing as pp
+from msgspec.structs import replace
+
+from rollgrammar.dice import read_operator
+from rollgrammar.elements import (
+    and_,
+    as_tuple,
+    clause,
+    comma,
+    compare,
+    keyword,
+    lead_in,
+    more_text,
+    rest_of_line,
+    token,
+    versus,
+)
+from rollgrammar.errors import SentenceError
+from rollgrammar.expression import dice, expression, measure, number
+from rollgrammar.lexicon import EDGE, END, OPTION_NAME
+from rollgrammar.phrases import names, phrase
+from rollgrammar.syntax import (
+    Citation,
+    Comparison,
+    Opposition,
+    Option,
+    Phrase,
+    Rated,
+    Step,
+    Term,
+    Terms,
+    Word,
+    Words,
+    format_words,
+)
+
+
+def _ask_for_sign(tokens: pp.ParseResults) -> None:
+    typed = tokens[0][:20]
+    raise SentenceError(f"A modifier needs its sign. Type: at +{typed}, or: at -{typed}.")
+
+
+def _read_modifiers(expressions: pp.ParseResults) -> list[Terms]:
+    return [tuple([term for terms in expressions for term in terms])]
+
+
+def _read_opponents(tokens: pp.ParseResults) -> list[tuple[Opposition, ...]]:
+    """Modifiers, which come in a group, belong to the opponent before them."""
+    opponents: list[Opposition] = []
+    for each in tokens:
+        if isinstance(each, pp.ParseResults):
+            opponents[-1] = replace(opponents[-1], modifiers=opponents[-1].modifiers + each[0])
+        else:
+            opponents.append(Opposition(each))
+    return [tuple(opponents)]
+
+
+def _read_subject(tokens: pp.ParseResults) -> list[Terms]:
+    if len(tokens) == 1:
+        return [tokens[0]]
+    terms, words, *more = tokens
+    return [_with_specialty(terms, words) + (more[0] if more else ())]
+
+
+def _with_specialty(terms: Terms, words: Words) -> Terms:
+    """`Fighting (Long Blades)` as `Fighting/Long Blades`."""
+    last = terms[-1]
+    if not isinstance(last.value, Phrase):
+        raise SentenceError(f"I did not understand '({format_words(words)[:40]})'. A reason goes after #.")
+    return (*terms[:-1], replace(last, value=Phrase((*last.value.words, Word("/", "/"), *words))))
+
+
+def _names_an_owner(tokens: pp.ParseResults) -> bool:
+    return any(word.possessive for word in tokens[0])
+
+
+at = keyword("at")
+count = token("[0-9]+").set_parse_action(lambda tokens: int(tokens[0]))
+word_end = token(END).leave_whitespace().suppress()
+opening_bracket, closing_bracket = pp.Suppress("("), pp.Suppress(")")
+signed_terms = pp.FollowedBy(pp.one_of("+ -")) + expression
+
+# Bandit's 3x 2d6
+filler = lead_in("against", "my", "a", "an", "that")
+after_possessive = token("(?<='s )|(?<=s' )").suppress()
+owner = phrase + after_possessive + pp.FollowedBy(token(rf"[0-9({{]|d ?[0-9%(]|df{END}|m(?:ax|in) ?\("))
+repeat = count + token("x").suppress() + pp.FollowedBy(token(r"[\w({]"))
+opening = filler[...] + pp.Opt(clause("owner", owner)) + pp.Opt(clause("repeat", repeat))
+
+# Fighting (Long Blades) +1D
+specialty = opening_bracket + phrase + closing_bracket
+subject = (expression + pp.Opt(specialty + pp.Opt(signed_terms))).set_parse_action(_read_subject)
+
+# at +1, -1d4 and 2 harder
+step = (dice | measure | number) + token(f"(?:harder|easier){END}")
+step.set_parse_action(lambda tokens: [(Term(Step(tokens[0], tokens[1].lower())),)])
+unsigned = token(r"(?!0+(?![\w%]))[0-9][0-9a-z%]*").set_parse_action(_ask_for_sign)
+more_modifiers = and_ + (step | signed_terms)
+modifiers = ((step | unsigned | expression) + more_modifiers[...]).set_parse_action(_read_modifiers)
+
+# vs Heroic (21)
+rated = phrase + opening_bracket + token("[1-9][0-9]*") + closing_bracket
+rated.set_parse_action(lambda tokens: [(Term(Rated(tokens[0], int(tokens[1]))),)])
+
+# vs Nim's Fighting (Axes) (at +1) and Mick
+their_specialty = phrase.copy().add_condition(_names_an_owner) + specialty
+their_specialty.set_parse_action(lambda tokens: [_with_specialty((Term(Phrase(tokens[0])),), tokens[1])])
+opponent = rated | their_specialty | expression
+their_modifiers = pp.Group(opening_bracket + pp.Opt(at) + modifiers + closing_bracket)
+opponents = (opponent + (and_ + opponent | their_modifiers)[...]).set_parse_action(_read_opponents)
+
+# against a difficulty of 8
+against_a = (versus | lead_in("at", "with")) + pp.Opt(lead_in("a", "an"))
+of = pp.one_of(": =").suppress() | lead_in("of")
+difficulty = pp.Opt(against_a) + keyword("diff", "difficulty") + pp.Opt(of) + (rated | expression)
+
+# vs DC 15. Only a space tells that from a character called DC1.
+armour_class = against_a + token("[da]c(?= [0-9])").suppress() | token("[da]c(?= ?[0-9])").suppress()
+target = armour_class + expression
+
+# >= 10
+comparison = (compare + expression).set_parse_action(lambda tokens: Comparison(read_operator(tokens[0]), tokens[1]))
+
+# needing 2 successes
+need = lead_in("need", "needs", "needing") + count + word_end + pp.Opt(keyword("success", "successes"))
+
+# helped by [K7QF2M]
+receipt = token(rf"\[?[a-z0-9]+{END}\]?").set_parse_action(lambda tokens: tokens[0].strip("[]").upper())
+citation = (token("(?:helped|hindered)(?= )") + lead_in("by") + receipt).set_parse_action(
+    lambda tokens: [(Citation(tokens[0].lower(), tokens[1]),)]
+)
+
+# with advantage, hunger 2 and 1 bonus
+option_name = pp.Opt(lead_in("a", "an")) + token(OPTION_NAME).set_parse_action(lambda tokens: tokens[0].lower())
+option_value = token(rf"[-+]?[0-9]+{END}").set_parse_action(lambda tokens: int(tokens[0]))
+name_first = (option_name + pp.Opt(pp.Opt(of) + option_value)).set_parse_action(lambda tokens: Option(*tokens))
+value_first = (option_value + option_name).set_parse_action(lambda tokens: Option(tokens[1], tokens[0]))
+option = name_first | value_first
+options = (lead_in("with") + option + (pp.Opt(and_) + option)[...]).set_parse_action(as_tuple)
+edge = token(EDGE).set_parse_action(lambda tokens: [(Option(tokens[0].lower()),)])
+
+any_difficulty = clause("difficulty", difficulty) | clause("target", target)
+any_clause = (
+    clause("comparison", comparison)
+    | any_difficulty
+    | clause("modifiers", at + modifiers)
+    | clause("opposition", versus + opponents)
+    | clause("recipients", keyword("to") + names)
+    | clause("need", need)
+    | clause("citations", citation)
+    | clause("options", options | edge)
+    | opening_bracket + any_difficulty + closing_bracket
+)
+roll = opening + clause("subject", subject) + (more_text + pp.Opt(comma) + any_clause)[...] + rest_of_line
