@@ -9,6 +9,7 @@ from rollserver.commands import (
     history,
     imports,
     initiative,
+    live_view,
     macros,
     moderation,
     npcs,
@@ -28,6 +29,6 @@ from rollserver.engine.command_table import CommandTable
 
 _FAMILIES = (
     accounts, talk, rooms, sheets, tracks, conditions, rolls, odds, calls, tasks, receipts, history, scenes, initiative,
-    npcs, imports, macros, tokens, connection, staff, moderation, help,
+    npcs, imports, macros, tokens, connection, live_view, staff, moderation, help,
 )  # fmt: skip
 COMMANDS = CommandTable(_FAMILIES)

@@ -19,6 +19,7 @@ from rollserver.ledger.receipts import random_code
 from rollserver.ledger.seeds import DerivedDice, SeedQueue
 from rollserver.rules.catalog import Catalog
 from rollserver.sessions.guards import Guards
+from rollserver.sessions.live_views import LiveViews
 from rollserver.sessions.registry import Registry
 from rollserver.sessions.scheduler import Timer
 from rollserver.sessions.shares import Shares
@@ -69,6 +70,7 @@ class Game:
         self.claim_code = "" if self.world.has_owner else random_code()
         self.batch = Batch(self.store, clock)
         self.registry = Registry()
+        self.live_views = LiveViews(clock, timer, self.batch.flush)
         self.guards = Guards(self.limits)
         self.bind_cache = BindCache(self.world.journal)
         self.seeds: dict[int, SeedQueue] = {}

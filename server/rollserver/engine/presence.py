@@ -46,6 +46,7 @@ def log_in(context: CommandContext, player: Character, token: Token | None = Non
     game.registry.attach(session, player, token, context.now)
     context.transaction.on_undo(partial(game.registry.detach, session))
     context.transaction.after_commit(partial(stop_login_timer, session))
+    context.transaction.after_commit(game.live_views.note_change)
     session.joined_at = session.heard_at = game.store.seq
     seeds_of(context.transaction, player)
     cursor = game.cursors.of_moment(session.joined_at)

@@ -146,6 +146,8 @@ class Transaction:
         self.run_after_commit()
 
     def run_after_commit(self) -> None:
+        if self._changes:
+            self.game.live_views.note_change()
         for step in self._after_commit:
             step()
 

@@ -1,0 +1,101 @@
+"""A view that the server keeps up to date."""
+
+from functools import partial
+
+from rollserver.engine import permissions
+from rollserver.engine.bugs import log_bug
+from rollserver.engine.command import Need, command
+from rollserver.engine.command_table import CommandTable
+from rollserver.engine.context import CommandContext
+from rollserver.engine.game import Game
+from rollserver.engine.response import Response
+from rollserver.errors import Refusal
+from rollserver.sessions.session import Session
+from rollserver.text.wording import listed
+from rollserver.views.events.live_view import Me, Viewing, ViewPart
+
+_USUAL_PARTS = {
+    "me": "+me",
+    "room": "look",
+    "rooms": "+rooms",
+    "monitors": "+monitors",
+    "npcs": "+npcs",
+    "sheet": "+sheet",
+    "calls": "+calls",
+    "turns": "+init",
+}
+#: These answer at once with one event, read no history and change nothing.
+_VIEWABLE = frozenset(_USUAL_PARTS.values()) | {"+skills", "+system"}
+_MOST_PARTS = 32
+_LONGEST_PART = 200
+_POWERS: tuple[Need, ...] = ("keeper", "runner", "monitor", "owner")
+
+
+@command("+me", "+me", scope="read", batched=True)
+def me(context: CommandContext) -> None:
+    """Says who you are playing, and what you may run in this room."""
+    name = context.me.name
+    may: list[str] = [need for need in _POWERS if permissions.has_role(context, need)]
+    text = f"You are {name}."
+    if may:
+        text += f" Here you may do whatever takes {permissions.WHO_MAY[may[-1]]}."
+    context.reply(Me(text=text, name=name, may=may, claimable=bool(context.game.claim_code)))
+
+
+@command("+view [<part>=[<command>]]", "+view", "+view rival=+sheet me", "+view rival=", scope="read", batched=True)
+def view(context: CommandContext) -> None:
+    """For programs that draw the game. It sends a view event for each part of your view, and again whenever that part
+    changes: your character, sheet, tracks, room, calls and the turn order. A part is the answer to a command that only
+    looks. Name a part and a command to add one, or a part alone to drop it. +view/off stops."""
+    views, session = context.game.live_views, context.session
+    if not context.text:
+        views.drop(session)
+        wanted = _USUAL_PARTS
+    else:
+        name, line = context.split(both=False)
+        _check_part(context, name, line)
+        wanted = {name: line}
+    for name, line in wanted.items():
+        if line:
+            views.keep(session, name, partial(_read_part, context.game, context.commands, session, name, line))
+        else:
+            views.drop_part(session, name)
+    parts = views.parts_of(session)
+    context.reply(Viewing(text=f"Your view has {listed(parts) or 'no parts'}.", parts=parts))
+
+
+@command("+view/off", "+view/off", scope="read", batched=True)
+def view_off(context: CommandContext) -> None:
+    """Stops the view events that +view began."""
+    context.game.live_views.drop(context.session)
+    context.reply(Viewing(text="Your view has no parts.", parts=[]))
+
+
+def _check_part(context: CommandContext, name: str, line: str) -> None:
+    if len(context.text) > _LONGEST_PART:
+        raise Refusal(f"A part's name and command have {_LONGEST_PART} characters at most.", "limit")
+    if not line:
+        return
+    if len({name, *context.game.live_views.parts_of(context.session)}) > _MOST_PARTS:
+        raise Refusal(f"A view has {_MOST_PARTS} parts at most.", "limit")
+    if context.commands.read_line(line, context.world.catalog)[0].name not in _VIEWABLE:
+        raise Refusal(f"A part of a view is one of these commands: {', '.join(sorted(_VIEWABLE))}.")
+
+
+def _read_part(game: Game, commands: CommandTable, session: Session, name: str, line: str) -> ViewPart:
+    """Runs the command as if it had been typed, so a view shows nothing that typing would not."""
+    context = CommandContext(game, commands, Response(session))
+    try:
+        looking, context.switches, context.text = commands.read_line(line, game.world.catalog)
+        context.name, context.line = looking.name, line
+        permissions.check(context, looking)
+        looking.handler(context)
+        _, message = context.transaction.outputs[0]
+        return ViewPart(part=name, command=line, answer=message.event)
+    except Refusal as refusal:
+        return ViewPart(part=name, command=line, error=refusal.message)
+    except Exception as error:
+        log_bug(line, error)
+        return ViewPart(part=name, command=line, error="That hit a bug in the server. It is in the host's log.")
+    finally:
+        context.transaction.roll_back()
