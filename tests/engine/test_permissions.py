@@ -18,7 +18,7 @@ player  roll     +task/new +task/roll +task/count +task/goal +task/interval +tas
 player  rooms    +join +room/new
 player  sheets   +sheet/set
 player  run      +scene/start +scene/end +log/remove +call/close +init/next
-player  read     +tracks +track/history
+player  read     +tracks +track/history +glance +me +view +view/off
 player  sheets   +track +track/add +track/remove +track/undo
 player  run      +init/delay
 runner  run      +init/back

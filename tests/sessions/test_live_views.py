@@ -40,7 +40,7 @@ def test_a_hidden_change_sends_nothing(ann, table):
     table.owner.do("+npc/add/hidden Lurker=Strength 15")
     assert changed(ann) == {}
     table.owner.do("+npc/show Lurker")
-    assert changed(ann)["room"]["npcs"][-1:] == ["Lurker"]
+    assert "Lurker" in changed(ann)["room"]["npcs"]
 
 
 def test_a_part_is_refused_as_its_command_would_be_and_follows_a_change_of_role(ann, table):
@@ -98,3 +98,21 @@ def test_slow_views_are_read_in_slices_and_each_person_gets_a_turn(ann, table):
         assert len(news) <= 1
         order += news
     assert order == [ann, bob, *crowd]
+
+
+def test_a_glance_shows_hidden_tracks_and_npcs_only_to_whoever_runs_them(ann, table):
+    def glance(client):
+        client.do("+glance")
+        found = client.last("glance")["characters"]
+        return [(each["name"], each["hidden"], [track["name"] for track in each["tracks"]]) for each in found]
+
+    mon = table.owner
+    for line in ("+sample/remove", "+npc/add Goblin10", "+npc/add Goblin2", "+npc/add/hidden Lurker"):
+        mon.do(line)
+    mon.do("+track/add Goblin2=Health 5/5")
+    mon.do("+track/add/shown Goblin10=Armour 2")
+    people = [("Ann", False, []), ("Mon", False, [])]
+    assert glance(ann) == [*people, ("Goblin2", False, []), ("Goblin10", False, ["Armour"])]
+    assert glance(mon)[2:] == [("Goblin2", False, ["Health"]), ("Goblin10", False, ["Armour"]), ("Lurker", True, [])]
+    mon.do("+npc/show Lurker")
+    assert glance(mon)[-1] == glance(ann)[-1] == ("Lurker", False, [])

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from rollserver.commands.arguments import cut_page, json_weight, page_bytes, page_text, take_page
 from rollserver.engine import permissions
 from rollserver.engine.bugs import log_bug
 from rollserver.engine.command import Need, command
@@ -12,20 +13,23 @@ from rollserver.engine.response import Response
 from rollserver.errors import Refusal
 from rollserver.sessions.session import Session
 from rollserver.text.wording import listed
-from rollserver.views.events.live_view import Me, Viewing, ViewPart
+from rollserver.views.events.live_view import Glance, Me, Present, Viewing, ViewPart
+from rollserver.views.secrecy.company import company_of
+from rollserver.views.tracks import format_status
 
 _USUAL_PARTS = {
     "me": "+me",
     "room": "look",
     "rooms": "+rooms",
-    "monitors": "+monitors",
-    "npcs": "+npcs",
+    "here": "+glance",
     "sheet": "+sheet",
+    "tracks": "+tracks",
     "calls": "+calls",
     "turns": "+init",
 }
 #: These answer at once with one event, read no history and change nothing.
-_VIEWABLE = frozenset(_USUAL_PARTS.values()) | {"+skills", "+system"}
+_VIEWABLE = frozenset(_USUAL_PARTS.values()) | {"+npcs", "+skills", "+system"}
+_MOST_AT_A_GLANCE = 50
 _MOST_PARTS = 32
 _LONGEST_PART = 200
 _POWERS: tuple[Need, ...] = ("keeper", "runner", "monitor", "owner")
@@ -40,6 +44,28 @@ def me(context: CommandContext) -> None:
     if may:
         text += f" Here you may do whatever takes {permissions.WHO_MAY[may[-1]]}."
     context.reply(Me(text=text, name=name, may=may, claimable=bool(context.game.claim_code)))
+
+
+@command("+glance [page <n>]", "+glance", scope="read", batched=True)
+def glance(context: CommandContext) -> None:
+    """Lists everyone here with the tracks and conditions that you may see, so a monitor sees the hidden ones too."""
+    rest, page = take_page(context.text)
+    if rest:
+        raise context.misused("It takes no name; +tracks <name> is for one character.")
+    company = company_of(context.world, context.me, context.game.registry.online)
+    found, has_more = cut_page(company, page, page_bytes(context), _weight, _MOST_AT_A_GLANCE)
+    text = page_text(context, "Here:", map(_glance_line, found), has_more, "Nobody is here.")
+    context.reply(Glance(text=text, characters=found, page=page, more=has_more))
+
+
+def _weight(present: Present) -> int:
+    return 2 * json_weight(present)  # once as a field, and once in the line
+
+
+def _glance_line(present: Present) -> str:
+    role = "NPC" if present.role == "npc" else present.role
+    label = f"{present.name} (hidden {role})" if present.hidden else f"{present.name} ({role})"
+    return f"{label}: {format_status(present.tracks, present.conditions) or 'nothing to show'}"
 
 
 @command("+view [<part>=[<command>]]", "+view", "+view rival=+sheet me", "+view rival=", scope="read", batched=True)

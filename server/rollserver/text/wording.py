@@ -1,5 +1,6 @@
 """Small pieces of English that lines are built from."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 MOST_DICE_SHOWN = 30
@@ -17,6 +18,11 @@ def listed(items: Iterable[str], joint: str = "and") -> str:
     if len(parts) < 3:
         return f" {joint} ".join(parts)
     return f"{', '.join(parts[:-1])}, {joint} {parts[-1]}"
+
+
+def natural_order(name: str) -> list[str]:
+    """A sort key that puts Goblin2 before Goblin10."""
+    return [part.zfill(12) if part.isdigit() else part.casefold() for part in re.split("([0-9]+)", name)]
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -1,8 +1,12 @@
 """The events of a connection's view."""
 
+from typing import Any
+
 from msgspec import UNSET, UnsetType
 
-from rollserver.views.events.base import Event
+from rollserver.views.events.base import Event, Shape
+from rollserver.views.events.tracks import Condition, Track
+from rollserver.world.entities import Role
 
 
 class ViewPart(Event, frozen=True, kw_only=True, tag="view"):
@@ -11,7 +15,7 @@ class ViewPart(Event, frozen=True, kw_only=True, tag="view"):
 
     part: str
     command: str
-    answer: object | UnsetType = UNSET
+    answer: Any = UNSET
     error: str | UnsetType = UNSET
 
 
@@ -19,6 +23,27 @@ class Viewing(Event, frozen=True, kw_only=True, tag="viewing"):
     """`+view`, with the parts that are being kept up to date."""
 
     parts: list[str]
+
+
+class Present(Shape, frozen=True, kw_only=True):
+    """A character in your room, with the tracks and conditions that you may see. You may read the sheet of one who is
+    `yours`, and roll for them. Such an NPC is `hidden` until the players here have all seen it."""
+
+    name: str
+    role: Role
+    yours: bool
+    hidden: bool
+    tracks: list[Track]
+    conditions: list[Condition]
+
+
+class Glance(Event, frozen=True, kw_only=True, tag="glance"):
+    """The answer to `+glance`."""
+
+    style = "heading"
+    characters: list[Present]
+    page: int
+    more: bool
 
 
 class Me(Event, frozen=True, kw_only=True, tag="me"):
