@@ -43,6 +43,9 @@ class SideFacts(Struct, frozen=True, kw_only=True, omit_defaults=True):
     repeats: list[Repeat] | UnsetType = UNSET
     stopped: bool | UnsetType = UNSET
     result: str | UnsetType = UNSET  # the verdict, by the name that a system file gives it
+    remarks: list[str] | UnsetType = UNSET  # what else a system file says of the roll, such as `2 raises`
+    progress: int | UnsetType = UNSET  # what it adds to a task, where a system file has a formula for that
+    score: int | UnsetType = UNSET  # its place in a turn order, likewise
 
     def known(self) -> frozenset[str]:
         """The names of the facts that are set."""

@@ -1,0 +1,178 @@
+"""The formulas of a system file: whole-number arithmetic, conditions and functions, as a tree.
+
+The grammar gives no name or function a meaning. Old rolls hold formulas as text, so what parses must keep parsing.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import accumulate
+
+import pyparsing as pp
+from msgspec import Struct
+
+LONGEST_FORMULA = 400
+LARGEST_NUMBER = 1_000_000_000
+MOST_BRACKETS = 8  # inside one another
+MOST_STEPS = 30  # operations, each on the result of the one before
+RESERVED_WORDS = ("if", "then", "else", "and", "or", "not", "as", "has")
+
+
+class FormulaError(ValueError):
+    """A mistake in a formula. `place` counts characters from 0."""
+
+    def __init__(self, message: str, place: int) -> None:
+        super().__init__(message)
+        self.message = message
+        self.place = place
+
+
+class Literal(Struct, frozen=True):
+    value: int
+    place: int
+
+
+class Name(Struct, frozen=True):
+    name: str
+    place: int
+
+
+class Operation(Struct, frozen=True):
+    """An operator and its operands. `if` has three, `not` has one, and `-x` is `0 - x`."""
+
+    operator: str
+    operands: tuple[Formula, ...]
+    place: int
+
+
+class Call(Struct, frozen=True):
+    function: str
+    operands: tuple[Formula, ...]
+    place: int
+
+
+Formula = Literal | Name | Operation | Call
+
+
+def walk(formula: Formula) -> Iterator[tuple[Formula, int]]:
+    """Every part of a formula, with how deep it lies."""
+    waiting = [(formula, 0)]
+    while waiting:
+        part, depth = waiting.pop()
+        yield part, depth
+        if isinstance(part, Operation | Call):
+            waiting += [(operand, depth + 1) for operand in reversed(part.operands)]
+
+
+def _read_number(text: str, place: int, tokens: pp.ParseResults) -> Literal:
+    if int(tokens[0]) > LARGEST_NUMBER:
+        raise FormulaError(f"A number may be {LARGEST_NUMBER:,} at most.", place)
+    return Literal(int(tokens[0]), place)
+
+
+def _read_name(text: str, place: int, tokens: pp.ParseResults) -> Name:
+    return Name(tokens[0].strip("[] "), place)
+
+
+def _read_call(tokens: pp.ParseResults) -> Formula:
+    name: Name = tokens[0]
+    if len(tokens) == 1:
+        return name
+    return Call(name.name, tuple(tokens[1:]), name.place)
+
+
+def _read_sign(tokens: pp.ParseResults) -> Formula:
+    operand: Formula = tokens[-1]
+    if len(tokens) == 1:
+        return operand
+    if tokens[0] == "not":
+        return Operation("not", (operand,), operand.place)
+    return Operation(tokens[0], (Literal(0, operand.place), operand), operand.place)
+
+
+def _read_chain(tokens: pp.ParseResults) -> Formula:
+    """Operands with operators between them, worked from the left."""
+    formula: Formula = tokens[0]
+    for operator, operand in zip(tokens[1::2], tokens[2::2], strict=True):
+        formula = Operation("=" if operator == "==" else operator, (formula, operand), formula.place)
+    return formula
+
+
+def _read_choice(tokens: pp.ParseResults) -> Formula:
+    """Pairs of a condition and its value, then the value where none holds."""
+    formula: Formula = tokens[-1]
+    for index in range(len(tokens) - 3, -1, -2):
+        formula = Operation("if", (tokens[index], tokens[index + 1], formula), tokens[index].place)
+    return formula
+
+
+def _word(word: str) -> pp.ParserElement:
+    return pp.Regex(rf"{word}\b").set_name(f"'{word}'")
+
+
+def _chain(operand: pp.ParserElement, operator: pp.ParserElement) -> pp.ParserElement:
+    return (operand + (operator - operand)[...]).set_parse_action(_read_chain)
+
+
+@cache
+def _grammar() -> pp.ParserElement:
+    """Built at its first use, since many games never read a formula. After a `-`, the rest has to follow."""
+    formula = pp.Forward()
+    close = pp.Suppress(")").set_name("')'")
+    number = pp.Regex(r"[0-9]+(?![\w.])").set_parse_action(_read_number)
+    name = pp.Regex(rf"(?!(?:{'|'.join(RESERVED_WORDS)})\b)[^\W\d]\w*|\[[^\[\]]+\]").set_parse_action(_read_name)
+    argument = (formula + pp.Opt(_word("as") - formula)).set_parse_action(_read_chain)
+    arguments = pp.Suppress("(") - argument + (pp.Suppress(",") - argument)[...] + close
+    name_or_call = (name + pp.Opt(arguments)).set_parse_action(_read_call)
+    atom = (number | name_or_call | pp.Suppress("(") - formula + close).set_name("a number or a name")
+    signed = (pp.Opt(pp.one_of("+ -")) + atom).set_parse_action(_read_sign)
+    total = _chain(_chain(signed, pp.one_of("* / %")), pp.one_of("+ -"))
+    compare = pp.one_of("<= >= == != < > =") | _word("has")
+    comparison = (total + pp.Opt(compare - total)).set_parse_action(_read_chain)
+    negated = (pp.Opt(_word("not")) + comparison).set_parse_action(_read_sign)
+    either = _chain(_chain(negated, _word("and")), _word("or"))
+    case = _word("if").suppress() - either + _word("then").suppress() + either + _word("else").suppress()
+    formula <<= (case[...] + either).set_parse_action(_read_choice)
+    whole: pp.ParserElement = formula + pp.StringEnd().set_name("an operator or the end")
+    return whole.parse_with_tabs()
+
+
+# What people write in place of a formula, by the pattern that the text starts with where the parse stops.
+_ADVICE = (
+    (r"[0-9]*\.[0-9]", "Numbers are whole. For one and a half times, write * 3 / 2."),
+    (r"[0-9]+d[0-9]", "Dice go in a table of their own, such as [dice.main], and a formula reads sum(main)."),
+    (r"[<>=]", "The comparisons are =, !=, <, <=, > and >=. Join two with 'and'."),
+    (r"[&|!]", "Conditions are joined with 'and', 'or' and 'not'."),
+    (r"if\b", "An 'if' inside a sum or after 'then' goes in brackets."),
+    (r"[^\W\d]", "A name of several words goes in square brackets, as in [Animal Ken]."),
+)
+
+
+def _not_a_formula(text: str, error: pp.ParseBaseException) -> FormulaError:
+    rest = text[error.loc :].strip()
+    place = len(text.rstrip()) - len(rest)
+    if not rest:
+        return FormulaError(f"{error.msg}, but the formula ends.", place)
+    advice = next((advice for pattern, advice in _ADVICE if re.match(pattern, rest)), "")
+    return FormulaError(f"{error.msg}, not '{rest.split()[0][:20]}'. {advice}".rstrip(), place)
+
+
+@lru_cache(maxsize=2048)
+def parse_formula(text: str) -> Formula:
+    if len(text) > LONGEST_FORMULA:
+        raise FormulaError(f"A formula may have {LONGEST_FORMULA} characters. Split it into values.", LONGEST_FORMULA)
+    # A bracket inside a name opens and closes nothing.
+    bare = re.sub(r"\[[^\[\]]+\]", lambda name: " " * len(name[0]), text)
+    for place, depth in enumerate(accumulate((char == "(") - (char == ")") for char in bare)):
+        if depth > MOST_BRACKETS:
+            raise FormulaError(f"Brackets may nest {MOST_BRACKETS} deep. Split it into values.", place)
+    try:
+        formula: Formula = _grammar().parse_string(text)[0]
+    except pp.ParseBaseException as error:
+        raise _not_a_formula(text, error) from None
+    for part, depth in walk(formula):
+        if depth > MOST_STEPS:
+            raise FormulaError(f"A formula may take {MOST_STEPS} steps in a row. Split it into values.", part.place)
+    return formula

@@ -1,0 +1,52 @@
+"""The dice of a system file on a card: each with its pool, its symbols and what became of it."""
+
+from collections.abc import Iterator
+
+from rollserver.rules.cards import Die, Fate
+from rollserver.rules.dice import RolledDie, Roller
+from rollserver.rules.files.formulas import FACE, compiled
+from rollserver.rules.files.model import DiceRule
+from rollserver.rules.files.program import Hand, Numbers, Program
+from rollserver.rules.files.resolution import throw
+
+
+class _Replay:
+    """Gives a finished roll's dice again."""
+
+    def __init__(self, dice: list[Die]) -> None:
+        self._dice = iter(dice)
+
+    def draw(self, count: int, sides: int) -> list[int]:
+        return [next(self._dice).face for _ in range(count)]
+
+
+def items_of(program: Program, hand: Hand, most_dice: int, drawn: list[Die]) -> list[Die | str]:
+    prepared = program.prepare(hand, most_dice)
+    thrown, numbers = throw(hand, prepared, Roller(_Replay(drawn), prepared.spare))
+    program.verdicts(hand).work_out(numbers)
+    items: list[Die | str] = []
+    for (name, rule), pool, rolled in zip(program.mechanics.dice.items(), prepared.pools, thrown, strict=False):
+        sides, label = pool.sides or len(pool.faces), "" if name == "main" else name
+        for die in rolled.dice:
+            for face, fates in _throws(die, tuple(_marks(program, hand, rule, numbers | {FACE: die.value}))):
+                items.append(Die(face, sides, fates, label, rule.symbols_on(face) if rule.has_symbols else ""))
+    for (count, sides), rolled in zip(hand.extra, thrown[len(program.mechanics.dice) :], strict=True):
+        items += ["+" if count > 0 else "-", *(Die(face, sides) for face in rolled.kept)]
+    return items
+
+
+def _throws(die: RolledDie, marks: tuple[Fate, ...]) -> Iterator[tuple[int, tuple[Fate, ...]]]:
+    for face, fate in die.earlier:
+        yield face, (fate,)
+    yield die.face, ("exploded", *marks) if die.exploded else marks
+
+
+def _marks(program: Program, hand: Hand, rule: DiceRule, numbers: Numbers) -> Iterator[Fate]:
+    marks: dict[Fate, str] = {
+        "success": rule.marks.success,
+        "failure": rule.marks.failure,
+        "dropped": rule.marks.dropped,
+    }
+    for fate, condition in marks.items():
+        if condition and program.can_work_out(compiled(condition), hand) and compiled(condition).evaluate(numbers):
+            yield fate

@@ -1,0 +1,91 @@
+"""Reads the clauses of a sentence that need no sheet, under a system file: options, the difficulty and modifiers."""
+
+from msgspec.structs import replace
+
+from rollgrammar.syntax import Dice, Measure, Number, Option, Term
+from rollserver.errors import Refusal
+from rollserver.rules.files.model import LARGEST_VALUE, MOST_SIDES, SystemFile
+from rollserver.rules.model import Request
+from rollserver.rules.terms import format_terms, number_of, total_of
+from rollserver.text.vocabulary import Vocabulary
+from rollserver.text.wording import listed
+
+_MOST_EXTRA_DICE = 20
+
+
+def plain_term(term: Term) -> Term:
+    """`45%` as `45`."""
+    if isinstance(term.value, Measure) and term.value.unit == "%":
+        return replace(term, value=Number(term.value.value))
+    return term
+
+
+def option_usage(file: SystemFile) -> dict[str, str]:
+    """Each option as it could be typed: `rote`, or `again 8`."""
+    return {
+        name: f"{name} {min(max(option.range[0], 1), option.range[1])}" if option.range else name
+        for name, option in file.options.items()
+    }
+
+
+def read_options(system_id: str, file: SystemFile, typed: tuple[Option, ...]) -> tuple[dict[str, int], str]:
+    """The value of each option that was typed, and all of them as the line shows them."""
+    if not typed:
+        return {}, ""
+    usage = option_usage(file)
+    names = Vocabulary(f"{system_id} option", file.options, see=f"Use {listed(usage.values(), 'or')}.")
+    values, shown = {}, []
+    for each in typed:
+        name = names.find(each.name)
+        bounds = file.options[name].range
+        if name in values:
+            raise Refusal(f"{name} is given twice. Give it once.", "syntax")
+        if bounds is None and each.value not in (None, 0):
+            raise Refusal(f"{name} takes no number. Type: with {name}", "syntax")
+        if bounds and (each.value is None or not bounds[0] <= each.value <= bounds[1]):
+            raise Refusal(f"{name} takes a number from {bounds[0]} to {bounds[1]}, as in: with {usage[name]}", "syntax")
+        values[name] = 1 if each.value is None else each.value
+        shown.append(name if each.value is None else f"{name} {each.value}")
+    return values, ", ".join(shown)
+
+
+def read_difficulty(system_id: str, file: SystemFile, request: Request, is_used: bool) -> int | None:
+    if request.difficulty and request.against:
+        raise Refusal("The difficulty is given twice. Give it once.", "syntax")
+    terms = request.difficulty or request.against
+    if not terms:
+        return file.difficulty.default
+    if not is_used:
+        raise Refusal(f"A {system_id} roll has no difficulty. To make it harder, type: at -1", "syntax")
+    diff = total_of(terms, file.ladders.get(file.difficulty.ladder), "difficulty")
+    least, most = file.difficulty.range or (-LARGEST_VALUE, LARGEST_VALUE)
+    if not least <= diff <= most:
+        raise Refusal(f"A {system_id} difficulty is from {least} to {most}, not {diff}.")
+    return diff
+
+
+class Modifier:
+    """The sum of a side's modifiers: a number, and any dice."""
+
+    def __init__(self, system_id: str, takes_dice: bool) -> None:
+        self._id = system_id
+        self._takes_dice = takes_dice
+        self.number = 0
+        self.dice: list[tuple[int, int]] = []
+
+    def add(self, typed: Term) -> str:
+        """Returns the term as a line shows it."""
+        term = plain_term(typed)
+        dice = term.value
+        if not isinstance(dice, Dice):
+            self.number += number_of(term)
+            return f"{number_of(term):+}"
+        if not self._takes_dice:
+            raise Refusal(f"A {self._id} modifier is a plain number, as in: at {term.sign * dice.count:+}", "syntax")
+        if not dice.is_plain or not dice.sides_typed or not dice.count or not 1 <= dice.sides <= MOST_SIDES:
+            shown = format_terms((term,))
+            raise Refusal(f"Dice in a modifier are plain, with 1 to {MOST_SIDES} sides, as in +1d4, not '{shown}'.")
+        self.dice.append((term.sign * dice.count, dice.sides))
+        if sum(abs(count) for count, _ in self.dice) > _MOST_EXTRA_DICE:
+            raise Refusal(f"A roll's modifiers may hold {_MOST_EXTRA_DICE} dice at most.", "limit")
+        return f"{term.sign * dice.count:+}d{dice.sides}"

@@ -1,0 +1,96 @@
+"""Makes rule systems of system files: the shipped games, and those that a host writes."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from rollconfig import EncodingError, decode_text
+from rollserver.rules.files.mistakes import BadFile, Mistakes, key_of
+from rollserver.rules.files.model import Mechanics, SystemFile
+from rollserver.rules.files.reading import LONGEST_FILE, read_tables
+from rollserver.rules.files.roll_checks import RollChecks
+from rollserver.rules.files.rules import LONGEST_DEFINITION, FileRules
+from rollserver.rules.files.sheet_checks import MOST_TRAITS, check_range, check_sheet, trait_names
+from rollserver.rules.files.system import FileSystem
+from rollserver.text.vocabulary import unknown
+
+SHIPPED = ("d20", "wod", "cofd", "v5", "shadowrun", "fs3", "fate", "pbta", "blades", "savage", "coc", "free")
+_ID = re.compile(r"[a-z][a-z0-9-]{1,19}")
+_MOST_ENTRIES = {"aliases": 200, "ladders": 10, "options": 20, "refusals": 10, "dice": 10, "values": 40, "results": 30}
+
+
+def shipped_text(system_id: str) -> str:
+    if system_id not in SHIPPED:
+        raise unknown("shipped file", system_id, SHIPPED, f"There are: {', '.join(SHIPPED)}.")
+    return (files("rollconfig") / "games" / f"{system_id}.toml").read_text("utf-8")
+
+
+@cache
+def shipped_system(system_id: str) -> FileSystem:
+    """The tests check these files, so the start need not read their formulas."""
+    return FileSystem(system_id, read_tables(system_id, shipped_text(system_id), Mistakes()))
+
+
+def load_file(path: Path) -> FileSystem:
+    """The system whose id is the file's name. Raises `BadFile`."""
+    try:
+        with path.open("rb") as file:
+            text = decode_text(file.read(4 * LONGEST_FILE + 4))
+    except OSError as error:
+        raise BadFile(str(path), [f"It cannot be read: {error.strerror}."]) from None
+    except EncodingError as error:
+        raise BadFile(str(path), [str(error)]) from None
+    return load_text(path.stem, text, str(path))
+
+
+def load_text(system_id: str, text: str, source: str = "") -> FileSystem:
+    """Raises `BadFile`, with every mistake that can be found. `source` is the file's name, for the messages."""
+    source, mistakes = source or f"{system_id}.toml", Mistakes()
+    if not _ID.fullmatch(system_id):
+        mistakes.add(
+            "its name", "The name is the system's id: 2 to 20 small letters, digits and hyphens, as in my-game."
+        )
+    file = read_tables(source, text, mistakes)
+    _check(mistakes, file)
+    if mistakes.found:
+        raise BadFile(source, mistakes.found)
+    return FileSystem(system_id, file)
+
+
+def _check(mistakes: Mistakes, file: SystemFile) -> None:
+    before = len(mistakes.found)
+    mistakes.too_many("traits", len(trait_names(file)), MOST_TRAITS)
+    mistakes.too_many("remarks", len(file.remarks), 10)
+    mistakes.too_many("opposed.rank", len(file.opposed.rank), 5)
+    for key, most in _MOST_ENTRIES.items():
+        mistakes.too_many(key, len(getattr(file, key)), most)
+    if len(FileRules("", Mechanics.of(file)).definition) > LONGEST_DEFINITION:
+        mistakes.add("values", f"The dice, values and results may have {LONGEST_DEFINITION:,} characters in all.")
+    if len(mistakes.found) > before:
+        return  # the other checks take time for each entry
+    _check_text(mistakes, file)
+    check_sheet(mistakes, file)
+    check_range(mistakes, "difficulty", file.difficulty.range, file.difficulty.default)
+    for key, ladder in (("roll", file.roll.ladder), ("difficulty", file.difficulty.ladder)):
+        if ladder:
+            mistakes.unknown(key_of(key, "ladder"), "ladder", ladder, file.ladders)
+    if file.dice:
+        RollChecks(mistakes, file).check()
+    elif file.values or file.results or file.options or not file.traits:
+        mistakes.add("dice", "There are no dice. Add a table such as [dice.main], with count = 2 and sides = 6.")
+
+
+def _check_text(mistakes: Mistakes, file: SystemFile) -> None:
+    if not file.summary.strip():
+        mistakes.add("summary", 'This is missing. Start the file with a line such as: summary = "2d6 + a stat"')
+    mistakes.text("summary", file.summary, 100)
+    mistakes.text("help", " ".join(file.help.split("\n")), 2000)
+    mistakes.text("examples.sheet", file.examples.sheet, 400)
+    mistakes.too_many("examples.rolls", len(file.examples.rolls), 30)
+    for place, example in enumerate(file.examples.rolls, 1):
+        mistakes.text(f"examples.rolls[{place}].roll", example.roll, 200)
+        if not example.roll.strip():
+            mistakes.add(f"examples.rolls[{place}].roll", "This is missing. It is what a player types after +roll.")
+        if example.result is not None:
+            mistakes.unknown(f"examples.rolls[{place}].result", "result", example.result, file.results)

@@ -1,0 +1,80 @@
+"""The mistakes in a system file, each with its key, and the checks of text and formulas that every table shares."""
+
+from collections.abc import Collection, Iterable
+from re import fullmatch
+
+from rollconfig import SettingsError
+from rollgrammar.formula import FormulaError
+from rollserver.rules.files.formulas import Compiled, compiled
+from rollserver.rules.files.model import Formula
+from rollserver.text.safety import clean, defuse
+from rollserver.text.vocabulary import near_matches, shortened
+from rollserver.text.wording import listed
+
+_MOST_LISTED = 50
+
+
+class BadFile(SettingsError):
+    """A system file that cannot be used. The message has a line for each mistake."""
+
+    def __init__(self, source: str, mistakes: list[str]) -> None:
+        lines = [f"{source}: {defuse(clean(mistake))}" for mistake in mistakes[:_MOST_LISTED]]
+        if len(mistakes) > _MOST_LISTED:
+            lines.append(f"{source}: and {len(mistakes) - _MOST_LISTED} more mistakes.")
+        super().__init__("\n".join(lines))
+        self.lines = lines
+
+
+def key_of(path: str, *keys: str) -> str:
+    """A dotted key, as TOML spells it."""
+    parts = [key if fullmatch(r"[\w-]+", key) else f'"{shortened(key)}"' for key in keys]
+    return ".".join([path, *parts] if path else parts)
+
+
+def offer(typed: str, choices: Iterable[str]) -> str:
+    """A sentence with the near matches, or nothing."""
+    near = near_matches(typed, choices)[:2]
+    return f" Did you mean {listed(near, 'or')}?" if near else ""
+
+
+class Mistakes:
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    def add(self, key: str, message: str) -> None:
+        mistake = f"{key}: {message}"
+        if mistake not in self.found[-_MOST_LISTED:]:
+            self.found.append(mistake)
+
+    def add_at(self, key: str, formula: Formula, place: int, message: str) -> None:
+        self.add(f'{key}, at character {place + 1} of "{shortened(str(formula))}"', message)
+
+    def unknown(self, key: str, what: str, name: str, choices: Collection[str]) -> bool:
+        """Notes a name that is not one of the choices, and returns whether it did."""
+        if name not in choices:
+            self.add(key, f"There is no {what} '{shortened(name)}'.{offer(name, choices)}")
+        return name not in choices
+
+    def too_many(self, key: str, count: int, most: int) -> None:
+        if count > most:
+            self.add(key, f"There are {count:,} here, and the most is {most:,}.")
+
+    def text(self, key: str, text: str, longest: int) -> None:
+        """For text that players read. It must not be able to steer a terminal or to pose as a roll."""
+        if len(text) > longest:
+            self.add(key, f"This has {len(text):,} characters, and the most is {longest:,}.")
+        elif defuse(clean(text)) != text:
+            self.add(key, "This holds a line break, a control character or '>>', which players must not be sent.")
+
+    def label(self, key: str, text: str, longest: int = 40) -> None:
+        """For a few words that stand in the line of a roll, where brackets and quotes have their own meaning."""
+        self.text(key, text, longest)
+        if not fullmatch(r"[\w{][\w '.!?+/{}-]*", text):
+            self.add(key, "This starts with a letter or a digit, and its only marks may be: ' . ! ? + - /")
+
+    def parsed(self, key: str, formula: Formula) -> Compiled | None:
+        try:
+            return compiled(formula)
+        except FormulaError as error:
+            self.add_at(key, formula, error.place, error.message)
+            return None

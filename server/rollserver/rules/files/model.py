@@ -1,0 +1,187 @@
+"""The tables and keys of a system file, as types. docs/system-files.md says what each means.
+
+`Mechanics` is also a stored format, since the record of each roll holds it: a key may be added to it only with a
+default that means what its absence meant.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+LARGEST_VALUE = 1_000_000  # of a trait, an option or a difficulty
+MOST_SIDES = 100
+
+Whole = Annotated[int, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
+Formula = Whole | str
+Range = tuple[Whole, Whole]
+Ladder = dict[str, Whole]
+Reading = Literal["value", "rating"]
+Fact = Literal["dice", "total", "successes", "target", "difficulty", "result", "remarks"]
+#: An opponent's dice are not among these, since their count or their total's remainder would be the sheet's number.
+OpponentFact = Literal["total", "successes", "result"]
+
+
+class Table(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A table of a system file."""
+
+
+class Group(Table, frozen=True):
+    """Traits that are listed under one heading, and that follow the same rules."""
+
+    names: tuple[str, ...] = ()
+    linked: dict[str, str] = {}
+    defaults: dict[str, Formula] = {}
+    derived: dict[str, Formula] = {}
+    any_name: bool = False
+    range: Range = (0, 100)
+    only: tuple[Whole, ...] = ()
+    default: Formula = 0
+    rating: Formula = "value"
+    proves: Reading = "value"
+    in_dice: Reading | None = None
+    style: Literal["plain", "signed", "die", "percent"] = "plain"
+    ladder: str = ""
+    static: bool = False
+
+    def traits(self) -> list[str]:
+        return list(dict.fromkeys([*self.names, *self.linked, *self.defaults, *self.derived]))
+
+
+class TrackRule(Table, frozen=True):
+    start: Formula | None = None
+    most: Formula | None = None
+    harm: bool = False
+    shown: bool = False
+
+
+class Option(Table, frozen=True):
+    """Something typed after `with`. One with no range is on or off."""
+
+    range: Range | None = None
+    default: Formula | None = None
+    help: str = ""
+
+
+class Difficulty(Table, frozen=True):
+    default: Whole | None = None
+    range: Range | None = None
+    ladder: str = ""
+
+
+class Roll(Table, frozen=True):
+    most_traits: Annotated[int, Meta(ge=1, le=10)] = 1
+    ladder: str = ""
+    progress: Formula | None = None
+    initiative: Formula | None = None
+
+
+class Marks(Table, frozen=True):
+    """Which dice a card draws as what. They change no result."""
+
+    success: str = ""
+    failure: str = ""
+    dropped: str = ""
+
+
+class DiceRule(Table, frozen=True):
+    """One pool of like dice."""
+
+    count: Formula = 1
+    sides: Formula | None = None
+    faces: tuple[Whole | str, ...] = ()
+    reroll: str = ""
+    reroll_until_gone: bool = False
+    explode: str = ""
+    explode_once: bool = False
+    compound: bool = False
+    marks: Marks = Marks()
+
+    @property
+    def has_symbols(self) -> bool:
+        return any(isinstance(face, str) for face in self.faces)
+
+    def symbols_on(self, side: int) -> str:
+        """`sword+shield`, or `blank`."""
+        return "+".join(str(self.faces[side - 1]).split()) or "blank"
+
+
+class Result(Table, frozen=True):
+    when: str = ""
+    success: bool | None = None
+
+
+class Opposed(Table, frozen=True):
+    rank: tuple[Formula, ...] = ()
+    ties: Literal["tie", "roller", "opponent"] = "tie"
+    must_succeed: bool = False
+    leads: Ladder = {}
+
+
+class Shown(Table, frozen=True):
+    roller: tuple[Fact, ...] = ("dice", "total", "successes", "target", "difficulty", "result", "remarks")
+    opponent: tuple[OpponentFact, ...] = ("total", "successes")
+    hidden_call: tuple[Literal["dice"], ...] = ()
+
+
+class Example(Table, frozen=True):
+    """A roll, the dice that it draws, and what it should then come to."""
+
+    roll: str = ""
+    dice: tuple[Whole, ...] = ()
+    total: Whole | None = None
+    successes: Whole | None = None
+    result: str | None = None
+
+
+class Examples(Table, frozen=True):
+    sheet: str = ""
+    rolls: tuple[Example, ...] = ()
+
+
+class SystemFile(Table, frozen=True):
+    summary: str = ""
+    help: str = ""
+    traits: dict[str, Group] = {}
+    aliases: dict[str, str] = {}
+    ladders: dict[str, Ladder] = {}
+    tracks: dict[str, TrackRule] = {}
+    roll: Roll = Roll()
+    difficulty: Difficulty = Difficulty()
+    options: dict[str, Option] = {}
+    refusals: dict[str, str] = {}
+    dice: dict[str, DiceRule] = {}
+    values: dict[str, Formula] = {}
+    results: dict[str, Result] = {}
+    remarks: dict[str, str] = {}
+    opposed: Opposed = Opposed()
+    shown: Shown = Shown()
+    examples: Examples = Examples()
+
+
+class Mechanics(Table, frozen=True):
+    """The part of a file that a finished roll needs. The order of the keys in each table matters."""
+
+    dice: dict[str, DiceRule] = {}
+    values: dict[str, Formula] = {}
+    results: dict[str, Result] = {}
+    remarks: dict[str, str] = {}
+    opposed: Opposed = Opposed()
+    shown: Shown = Shown()
+    progress: Formula | None = None
+    initiative: Formula | None = None
+    ladder: Ladder = {}  # names for the total
+
+    @classmethod
+    def of(cls, file: SystemFile) -> "Mechanics":
+        roll = file.roll
+        return cls(
+            file.dice,
+            file.values,
+            file.results,
+            file.remarks,
+            file.opposed,
+            file.shown,
+            roll.progress,
+            roll.initiative,
+            file.ladders.get(roll.ladder, {}),
+        )

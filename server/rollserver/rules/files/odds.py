@@ -1,0 +1,127 @@
+"""The exact chances of a roll under a system file, from the joint odds of the tallies that its formulas read."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from rollserver.rules.dice import Joint, Pool, Reckoning, Tally
+from rollserver.rules.dice.following import Work
+from rollserver.rules.dice.reckoning import known
+from rollserver.rules.files.formulas import bounded
+from rollserver.rules.files.program import MODIFIER, FileTerms, Hand, Program
+from rollserver.rules.files.resolution import Rank, rank_of, tie_break
+from rollserver.rules.odds import Contest, Weights, hold_contest, pass_or_fail
+from rollserver.rules.odds.recipes import listing_cost
+from rollserver.rules.system import Odds
+
+# In nanoseconds, for one row of tallies and for each part of the formulas that read it.
+_ROW_COST, _PART_COST = 2500, 70
+
+_Asked = tuple[tuple[Pool, tuple[Tally, ...]], ...]
+
+
+class _Ways:
+    """The ways in which one side's roll comes to each number, result, progress and rank."""
+
+    def __init__(self, out_of: int) -> None:
+        self.out_of = out_of
+        self.numbers: Counter[int] = Counter()
+        self.verdicts: Counter[tuple[str, bool] | None] = Counter()
+        self.progress: Counter[int] = Counter()
+        self.ranks: Counter[Rank] = Counter()
+
+    def chance_of(self, result: str) -> Fraction:
+        return Fraction(self.verdicts[result, True] + self.verdicts[result, False], self.out_of)
+
+    def success(self) -> Fraction:
+        return Fraction(sum(ways for verdict, ways in self.verdicts.items() if verdict and verdict[1]), self.out_of)
+
+
+class _Question:
+    """The sides of one question, which share one limit on work, and the odds of any dice that they have in common."""
+
+    def __init__(self, program: Program, most_dice: int, sides: int) -> None:
+        self._program, self._most_dice, self._sides = program, most_dice, sides
+        self._work = Work()
+        self._joints: dict[_Asked, Joint] = {}
+
+    def ways(self, hand: Hand, last_rank: int | None = None) -> _Ways:
+        """With `last_rank`, the side is ranked too."""
+        program = self._program
+        prepared, verdicts = program.prepare(hand, self._most_dice), program.verdicts(hand)
+        keys = [key for tallies in prepared.tallies for key, _ in tallies]
+        signs = [1 if count > 0 else -1 for count, _ in hand.extra]
+        joint = self._joint(hand)
+        found, numbers = _Ways(joint.out_of), prepared.numbers.copy()
+        for row, ways in joint.ways.items():
+            numbers.update(zip(keys, row, strict=False))
+            if signs:
+                extra = zip(signs, row[len(keys) :], strict=True)
+                numbers[MODIFIER] = hand.modifier + sum(sign * total for sign, total in extra)
+            verdict = verdicts.work_out(numbers)
+            found.verdicts[verdict] += ways
+            found.numbers[numbers[program.number]] += ways
+            if verdicts.progress:
+                found.progress[max(bounded(verdicts.progress.evaluate(numbers)), 0)] += ways
+            if last_rank is not None:
+                found.ranks[rank_of(program, numbers, verdict is not None and not verdict[1], last_rank)] += ways
+        self._work.spend(listing_cost(len(found.numbers) + len(found.progress), joint.out_of.bit_length()))
+        return found
+
+    def _joint(self, hand: Hand) -> Joint:
+        prepared = self._program.prepare(hand, self._most_dice)
+        tallies = [tuple(tally for _, tally in named) for named in prepared.tallies]
+        asked = tuple(zip(prepared.pools, tallies + [(Tally("sum"),)] * len(hand.extra), strict=True))
+        row_cost = _ROW_COST + _PART_COST * self._program.size
+        if asked in self._joints:
+            self._work.spend(len(self._joints[asked].ways) * row_cost)
+        else:
+            self._joints[asked] = Reckoning(prepared.pools, prepared.spare, self._sides, self._work).joint(
+                asked, row_cost
+            )
+        return self._joints[asked]
+
+
+def odds_of(program: Program, terms: FileTerms) -> Odds:
+    question, verdicts = _Question(program, terms.most_dice, len(terms.sides)), program.verdicts(terms.sides[0])
+    contest = None
+    if len(terms.sides) > 1:
+        sides = [(hand, tie_break(program, terms, index)) for index, hand in enumerate(terms.sides)]
+        ways = {side: question.ways(*side) for side in dict.fromkeys(sides)}
+        first, contest = ways[sides[0]], _contest(sides, ways)
+    else:
+        first = question.ways(terms.sides[0])
+    numbers = Weights(dict(first.numbers), first.out_of)
+    chances = {"success": first.success()} if verdicts.is_sure else {}
+    covered = numbers.covered
+    if contest:
+        chances, covered = contest.chances(chances), contest.covered
+    if verdicts.progress:
+        progress = Weights(dict(first.progress), first.out_of).fractions()
+    else:
+        progress = pass_or_fail(chances["success"], covered) if chances else {}
+    return Odds(
+        chances,
+        numbers.fractions(),
+        of=program.number,
+        wins=contest.wins if contest else (),
+        remainder=1 - covered,
+        progress=progress,
+        results={name: first.chance_of(name) for name, _, _ in verdicts.results},
+    )
+
+
+def _contest(sides: Sequence[tuple[Hand, int]], ways: dict[tuple[Hand, int], _Ways]) -> Contest:
+    order = sorted({rank for each in ways.values() for rank in each.ranks if rank is not None})
+    places: dict[Rank, int] = {None: 0, **{rank: place for place, rank in enumerate(order, 1)}}
+    recipes = {
+        side: known(Weights({places[rank]: count for rank, count in each.ranks.items()}, each.out_of))
+        for side, each in ways.items()
+    }
+    return hold_contest(sides, recipes.__getitem__, lambda _, place: place or None)
+
+
+def chances_of_success(program: Program, hands: Iterable[Hand], most_dice: int) -> list[Fraction]:
+    """For the rungs of a ladder."""
+    question = _Question(program, most_dice, 1)
+    return [question.ways(hand).success() for hand in hands]

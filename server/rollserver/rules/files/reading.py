@@ -1,0 +1,116 @@
+"""From the text of a system file to its tables, with every key of the wrong name or type noted."""
+
+import tomllib
+from typing import Any, get_args, get_origin
+
+import msgspec
+from msgspec import inspect
+
+from rollserver.rules.files.mistakes import BadFile, Mistakes, key_of, offer
+from rollserver.rules.files.model import LARGEST_VALUE, SystemFile, Table
+from rollserver.text.vocabulary import near_matches, shortened
+from rollserver.text.wording import listed
+
+LONGEST_FILE = 100_000
+_LEFT_OUT = object()
+
+
+def read_tables(source: str, text: str, mistakes: Mistakes) -> SystemFile:
+    """The file without its wrong keys, so that the rest of it can be checked too."""
+    if len(text) > LONGEST_FILE:
+        raise BadFile(source, [f"A system file may have {LONGEST_FILE:,} characters at most."])
+    try:
+        tables = tomllib.loads(text)
+    except RecursionError:
+        raise BadFile(source, ["Its brackets nest too deep."]) from None
+    except ValueError as error:
+        advice = "Text and formulas go in double quotes, as does a key of several words."
+        raise BadFile(source, [f"This is not TOML: {error}. {advice}"]) from None
+    try:
+        return msgspec.convert(tables, SystemFile)
+    except msgspec.ValidationError:
+        return msgspec.convert(_mended(tables, SystemFile, "", mistakes), SystemFile)
+
+
+def _is_table(shape: Any) -> bool:
+    return get_origin(shape) is None and isinstance(shape, type) and issubclass(shape, Table)
+
+
+def _mended(value: Any, shape: Any, key: str, mistakes: Mistakes) -> Any:
+    """As much of the value as fits its type."""
+    if isinstance(value, dict) and _is_table(shape):
+        return _mended_table(value, shape, key, mistakes)
+    if isinstance(value, dict) and get_origin(shape) is dict:
+        items = {name: _mended(item, get_args(shape)[1], key_of(key, name), mistakes) for name, item in value.items()}
+        # An entry keeps its name, so that nothing which refers to it is blamed too.
+        return {name: _blank(get_args(shape)[1]) if item is _LEFT_OUT else item for name, item in items.items()}
+    if isinstance(value, list) and get_args(shape)[1:] == (...,):
+        each = [_mended(item, get_args(shape)[0], f"{key}[{n}]", mistakes) for n, item in enumerate(value, 1)]
+        return [item for item in each if item is not _LEFT_OUT]
+    try:
+        msgspec.convert(value, shape)
+    except msgspec.ValidationError:
+        info = inspect.type_info(shape)
+        mistakes.add(key, f"This must be {_wanted(info)}, not {_shown(value)}.{_advice(info, value)}")
+        return _LEFT_OUT
+    return value
+
+
+def _mended_table(table: dict[str, Any], shape: type[Table], key: str, mistakes: Mistakes) -> dict[str, Any]:
+    fields = {field.name: field.type for field in msgspec.structs.fields(shape)}
+    mended = {}
+    for name, item in table.items():
+        meant = name
+        if name not in fields:
+            advice = offer(name, fields) or f" The keys here are {listed(fields)}."
+            if key and name in SystemFile.__struct_fields__:
+                advice = f" It belongs at the top level: write [{name}]."
+            if key and name in ("summary", "help"):
+                advice = " It belongs at the top of the file, before any [table]."
+            mistakes.add(key_of(key, name), f"There is no such key.{advice}")
+            meant = next((near for near in near_matches(name, fields) if near not in table), "")
+        if meant:
+            mended[meant] = _mended(item, fields[meant], key_of(key, name), mistakes)
+    return {name: item for name, item in mended.items() if item is not _LEFT_OUT}
+
+
+def _blank(shape: Any) -> object:
+    if _is_table(shape) or get_origin(shape) is dict:
+        return {}
+    return "0" if shape is str else 0
+
+
+def _wanted(info: inspect.Type) -> str:
+    match info:
+        case inspect.UnionType(types=types):
+            return listed((_wanted(each) for each in types if not isinstance(each, inspect.NoneType)), "or")
+        case inspect.IntType(ge=least, le=most):
+            return "a whole number" if most == LARGEST_VALUE else f"a whole number from {least} to {most}"
+        case inspect.LiteralType(values=choices):
+            return listed((f'"{choice}"' for choice in choices), "or")
+        case inspect.TupleType():
+            return "the least and the most, as in [0, 5]"
+        case inspect.VarTupleType():
+            return "a list in square brackets"
+        case inspect.BoolType():
+            return "true or false"
+        case inspect.StrType():
+            return "text in double quotes"
+    return "a table, as in { key = value }"
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return shortened(f'"{value}"' if isinstance(value, str) else repr(value))
+
+
+def _advice(info: inspect.Type, value: object) -> str:
+    choices = [each for each in getattr(info, "types", [info]) if isinstance(each, inspect.LiteralType)]
+    if choices:
+        return offer(str(value), map(str, choices[0].values))
+    if isinstance(value, int) and abs(value) > LARGEST_VALUE:
+        return f" The largest is {LARGEST_VALUE:,}."
+    if isinstance(value, str) and (value in ("true", "false") or value.lstrip("-").isdigit()):
+        return " Leave out the quotes."
+    return ""

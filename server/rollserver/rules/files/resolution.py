@@ -1,0 +1,98 @@
+"""Rolls the dice of a system file, and reads them."""
+
+from msgspec import UNSET
+
+from rollserver.rules.dice import Rolled, Roller
+from rollserver.rules.drawing import DiceSource
+from rollserver.rules.facts import SideFacts
+from rollserver.rules.files.formulas import bounded
+from rollserver.rules.files.model import DiceRule
+from rollserver.rules.files.program import MODIFIER, PLACEHOLDER, FileTerms, Hand, Numbers, Prepared, Program
+from rollserver.rules.model import Outcome
+from rollserver.rules.terms import ranked
+from rollserver.text.wording import faces
+
+#: What orders the sides, the highest first. A side with None has failed.
+Rank = tuple[int, ...] | None
+
+
+def resolve(program: Program, terms: FileTerms, dice: DiceSource) -> Outcome:
+    if len(terms.sides) == 1:
+        return Outcome([_roll(program, terms.sides[0], terms.most_dice, dice)[0]])
+    sides, ranks = [], []
+    for index, hand in enumerate(terms.sides):
+        facts, numbers = _roll(program, hand, terms.most_dice, dice)
+        sides.append(facts)
+        ranks.append(rank_of(program, numbers, facts.success is False, tie_break(program, terms, index)))
+    order = sorted({rank for rank in ranks if rank is not None})
+    return ranked(sides, [None if rank is None else order.index(rank) for rank in ranks], terms.contest)
+
+
+def tie_break(program: Program, terms: FileTerms, index: int) -> int:
+    """1 for the side that wins a tie. A contest has no such side."""
+    return int(not terms.contest and program.mechanics.opposed.ties == ("opponent" if index else "roller"))
+
+
+def rank_of(program: Program, numbers: Numbers, failed: bool, last: int) -> Rank:
+    if failed and program.mechanics.opposed.must_succeed:
+        return None
+    return (*[formula.evaluate(numbers) for formula in program.rank], last)
+
+
+def throw(hand: Hand, prepared: Prepared, roller: Roller) -> tuple[list[Rolled], Numbers]:
+    """One side's pools, and its numbers with their tallies."""
+    numbers = prepared.numbers.copy()
+    thrown = [roller.roll(pool) for pool in prepared.pools]
+    for rolled, tallies in zip(thrown, prepared.tallies, strict=False):
+        for key, tally in tallies:
+            numbers[key] = rolled.tally(tally)
+    for (count, _), rolled in zip(hand.extra, thrown[len(prepared.tallies) :], strict=True):
+        numbers[MODIFIER] += sum(rolled.kept) if count > 0 else -sum(rolled.kept)
+    return thrown, numbers
+
+
+def _roll(program: Program, hand: Hand, most_dice: int, dice: DiceSource) -> tuple[SideFacts, Numbers]:
+    prepared, verdicts = program.prepare(hand, most_dice), program.verdicts(hand)
+    roller = Roller(dice, prepared.spare)
+    thrown, numbers = throw(hand, prepared, roller)
+    verdict = verdicts.work_out(numbers)
+    remarks = [_filled(text, numbers) for text, condition in verdicts.remarks if condition.evaluate(numbers)]
+    values = program.mechanics.values
+    is_plain = program.has_plain_dice and not hand.extra and len(roller.drawn) == prepared.pools[0].count
+    facts = SideFacts(
+        dice=roller.drawn,
+        working=UNSET if is_plain else _working(program, hand, thrown) or UNSET,
+        stopped=roller.stopped or UNSET,
+        total=numbers["total"] if "total" in values else UNSET,
+        successes=numbers["successes"] if "successes" in values else UNSET,
+        target=numbers["target"] if "target" in values else UNSET,
+        difficulty=UNSET if hand.diff is None else hand.diff,
+        result=verdict[0] if verdict else UNSET,
+        success=verdict[1] if verdict else UNSET,
+        remarks=remarks or UNSET,
+        progress=max(bounded(verdicts.progress.evaluate(numbers)), 0) if verdicts.progress else UNSET,
+        score=bounded(verdicts.initiative.evaluate(numbers)) if verdicts.initiative else UNSET,
+    )
+    return facts, numbers
+
+
+def _filled(text: str, numbers: Numbers) -> str:
+    return PLACEHOLDER.sub(lambda found: str(numbers[found[1]]), text)
+
+
+def _working(program: Program, hand: Hand, thrown: list[Rolled]) -> str:
+    """The dice, pool by pool: `[3, 10!, 4] hunger [1] +1d4 [2]`. A pool called `main` goes unnamed."""
+    parts = []
+    for (name, rule), rolled in zip(program.mechanics.dice.items(), thrown, strict=False):
+        if rolled.first:
+            shown = faces(_spelled(rule, rolled))
+            parts.append(shown if name == "main" else f"{name} {shown}")
+    for (count, sides), rolled in zip(hand.extra, thrown[len(program.mechanics.dice) :], strict=True):
+        parts.append(f"{count:+}d{sides} {faces(rolled.kept)}")
+    return " ".join(parts)
+
+
+def _spelled(rule: DiceRule, rolled: Rolled) -> list[str]:
+    if rule.has_symbols:
+        return [rule.symbols_on(die.face) for die in rolled.dice]
+    return [die.spell() for die in rolled.dice]

@@ -1,0 +1,200 @@
+"""Checks the part of a system file that describes a roll: options, dice, values and results."""
+
+import re
+from collections.abc import Collection
+
+from msgspec.structs import asdict
+
+from rollgrammar import SentenceError, parse_roll
+from rollgrammar.formula import RESERVED_WORDS, FormulaError
+from rollserver.rules.files.formulas import FACE, Compiled, TallyRule, face_rule
+from rollserver.rules.files.mistakes import Mistakes, key_of, offer
+from rollserver.rules.files.model import MOST_SIDES, DiceRule, Formula, SystemFile
+from rollserver.rules.files.program import DIFF, MODIFIER, PLACEHOLDER, RATING
+from rollserver.rules.files.sheet_checks import check_range, check_sheet_formula, check_sheet_names, trait_names
+
+_WORD = re.compile(r"[^\W\d]\w{0,29}")
+_MOST_TALLIES = 24
+_GIVEN = (RATING, MODIFIER, DIFF)
+
+
+class RollChecks:
+    def __init__(self, mistakes: Mistakes, file: SystemFile) -> None:
+        self._mistakes = mistakes
+        self._file = file
+        self._tallies: set[str] = set()
+        self._pools_read: set[str] = set()
+        self._names_read: set[str] = set()
+        # The values so far: all of them, and those that are known before any die is drawn.
+        self._values: list[str] = []
+        self._early: list[str] = []
+
+    def check(self) -> None:
+        file, mistakes = self._file, self._mistakes
+        sound_before = len(mistakes.found)
+        self._check_options()
+        for name, formula in file.values.items():
+            self._check_value(name, formula)
+        if "total" not in file.values and "successes" not in file.values:
+            mistakes.add("values", 'A roll needs a total or successes, as in: total = "sum(main) + rating + modifier"')
+        for name, rule in file.dice.items():
+            self._check_pool(name, rule)
+        self._check_results()
+        self._check_remarks()
+        self._after_dice("roll.progress", file.roll.progress)
+        self._after_dice("roll.initiative", file.roll.initiative)
+        for place, formula in enumerate(file.opposed.rank, 1):
+            self._after_dice(f"opposed.rank[{place}]", formula)
+        for name in file.opposed.leads:
+            mistakes.label(key_of("opposed.leads", name), name)
+        mistakes.too_many("values (the different readings of dice)", len(self._tallies), _MOST_TALLIES)
+        if len(mistakes.found) == sound_before:  # or else the reading may be in a formula that could not be read
+            self._check_all_is_read()
+
+    def _check_all_is_read(self) -> None:
+        """What is never read is a slip, and would let players type things that do nothing."""
+        file, add = self._file, self._mistakes.add
+        for name in file.dice.keys() - self._pools_read:
+            add(key_of("dice", name), f"No formula reads these dice. Use sum({name}) or count({name} >= 6).")
+        for name in file.options.keys() - self._names_read:
+            add(key_of("options", name), "No formula reads this option.")
+        for name, what in ((RATING, "the trait that is rolled"), (MODIFIER, "what follows 'at'")):
+            if name not in self._names_read:
+                add("values", f"No formula reads {name}, so {what} would change nothing.")
+        has_difficulty = any(asdict(file.difficulty).values()) or any(group.static for group in file.traits.values())
+        if has_difficulty and DIFF not in self._names_read:
+            add("difficulty", "No formula reads diff, so a difficulty or a static trait would change nothing.")
+
+    def _check_word(self, key: str, name: str, taken: Collection[str]) -> None:
+        if not _WORD.fullmatch(name):
+            self._mistakes.add(key, "This name must be one word, of up to 30 letters, digits and _.")
+        elif name in (*RESERVED_WORDS, *taken):
+            self._mistakes.add(key, f"'{name}' already means something in a formula. Choose another name.")
+
+    def _check_options(self) -> None:
+        file, mistakes = self._file, self._mistakes
+        for name, option in file.options.items():
+            key = key_of("options", name)
+            if name in (*_GIVEN, FACE, *trait_names(file), *file.tracks):
+                mistakes.add(key, f"'{name}' already means something in a formula. Choose another name.")
+            elif not _can_follow_with(name):
+                mistakes.add(key, "Players could not type this after 'with'. Use a word or two in lower case.")
+            mistakes.text(key_of(key, "help"), option.help, 120)
+            check_range(mistakes, key, option.range, option.default)
+            check_sheet_formula(mistakes, file, key_of(key, "default"), option.default, (RATING, MODIFIER))
+        for message, condition in file.refusals.items():
+            key = key_of("refusals", message)
+            mistakes.text(key, message, 200)
+            check_sheet_formula(mistakes, file, key, condition, (RATING, MODIFIER, *file.options))
+            if formula := mistakes.parsed(key, condition):
+                self._names_read |= formula.names.keys() & file.options.keys()
+
+    def _check_value(self, name: str, text: Formula) -> None:
+        file, key = self._file, key_of("values", name)
+        self._check_word(key, name, (*_GIVEN, FACE, *file.options, *trait_names(file), *file.tracks))
+        formula = self._after_dice(key, text)
+        if not formula or not (formula.tallies or formula.names.keys() & set(self._values) - set(self._early)):
+            self._early.append(name)
+        self._values.append(name)
+
+    def _after_dice(self, key: str, text: Formula | None, also: Collection[str] = ()) -> Compiled | None:
+        formula = None if text is None else self._mistakes.parsed(key, text)
+        if text is not None and formula:
+            self._check_names(key, text, formula, (*self._values, *also))
+            self._tallies |= formula.tallies.keys()
+            for tally in formula.tallies.values():
+                self._check_tally(key, text, tally)
+        return formula
+
+    def _before_dice(self, key: str, text: Formula, formula: Compiled | None, also: Collection[str] = ()) -> None:
+        if formula:
+            self._check_names(key, text, formula, (*self._early, *also))
+            for tally in formula.tallies.values():
+                self._mistakes.add_at(key, text, tally.pool.place, "This must be known before any die is drawn.")
+
+    def _check_names(self, key: str, text: Formula, formula: Compiled, values: Collection[str]) -> None:
+        self._names_read |= formula.names.keys()
+        check_sheet_names(self._mistakes, self._file, key, text, formula, (*_GIVEN, *self._file.options, *values))
+
+    def _check_tally(self, key: str, text: Formula, tally: TallyRule) -> None:
+        pool, add = self._file.dice.get(tally.pool.name), self._mistakes.add_at
+        self._pools_read.add(tally.pool.name)
+        for part in tally.parts():
+            self._before_dice(key, text, part, (FACE,) if part is tally.worth else ())
+        if pool is None:
+            advice = offer(tally.pool.name, self._file.dice) or f" The pools are: {', '.join(self._file.dice)}."
+            add(key, text, tally.pool.place, f"There is no pool '{tally.pool.name}'.{advice}")
+        elif tally.symbol:
+            symbols = {symbol for face in pool.faces if isinstance(face, str) for symbol in face.split()}
+            if tally.symbol.name not in symbols:
+                advice = offer(tally.symbol.name, symbols)
+                add(key, text, tally.symbol.place, f"No face of {tally.pool.name} has '{tally.symbol.name}'.{advice}")
+        elif tally.worth and pool.compound and not tally.first:
+            add(key, text, tally.pool.place, "'as' reads single faces, which compound dice do not keep.")
+
+    def _check_pool(self, name: str, rule: DiceRule) -> None:
+        key, mistakes = key_of("dice", name), self._mistakes
+        self._check_word(key, name, ())
+        for part, text in (("count", rule.count), ("sides", rule.sides)):
+            if text is not None:
+                self._before_dice(key_of(key, part), text, mistakes.parsed(key_of(key, part), text))
+        for part, text in (("reroll", rule.reroll), ("explode", rule.explode)):
+            try:
+                for formula in face_rule(text).parts() if text else ():
+                    self._before_dice(key_of(key, part), text, formula)
+            except FormulaError as error:
+                mistakes.add_at(key_of(key, part), text, error.place, error.message)
+        for mark, text in asdict(rule.marks).items():
+            self._after_dice(key_of(key, "marks", mark), text or None, (FACE,))
+        if (rule.compound or rule.explode_once) and not rule.explode:
+            mistakes.add(key, 'Say which faces explode, as in: explode = "face = 6"')
+        self._check_faces(key, rule)
+
+    def _check_faces(self, key: str, rule: DiceRule) -> None:
+        mistakes = self._mistakes
+        if (rule.sides is None) == (not rule.faces):
+            mistakes.add(key, "Give either sides, as in sides = 6, or faces, as in faces = [-1, 0, 1].")
+        if isinstance(rule.sides, int) and not 1 <= rule.sides <= MOST_SIDES:
+            mistakes.add(key_of(key, "sides"), f"A die has 1 to {MOST_SIDES} sides.")
+        if isinstance(rule.count, int) and rule.count < 1:
+            mistakes.add(key_of(key, "count"), "A pool has at least 1 die.")
+        mistakes.too_many(key_of(key, "faces"), len(rule.faces), MOST_SIDES)
+        if rule.has_symbols and rule.compound:
+            mistakes.add(key_of(key, "compound"), "Symbols cannot be added into one die.")
+        for place, face in enumerate(rule.faces, 1) if rule.has_symbols else ():
+            if (
+                not isinstance(face, str)
+                or len(face) > 40
+                or not all(map(_WORD.fullmatch, face.split(" ") if face else ()))
+            ):
+                advice = 'words with one space between, as in "sword shield", or "" for a blank'
+                mistakes.add(f"{key}.faces[{place}]", f"A face of a die with symbols is {advice}.")
+
+    def _check_results(self) -> None:
+        for place, (name, result) in enumerate(self._file.results.items(), 1):
+            key = key_of("results", name)
+            self._mistakes.label(key, name)
+            self._after_dice(key_of(key, "when"), result.when or None)
+            if result.success is None:
+                self._mistakes.add(key, "Say whether it is a success: success = true, or success = false.")
+            if place == len(self._file.results) and result.when:
+                self._mistakes.add(key, "The last result is for every other roll, so it takes no 'when'.")
+            elif place < len(self._file.results) and not result.when:
+                self._mistakes.add(key, "This needs a 'when', or the results after it could never come up.")
+        if self._file.opposed.must_succeed and not self._file.results:
+            self._mistakes.add("opposed.must_succeed", "There are no [results] to say what a success is.")
+
+    def _check_remarks(self) -> None:
+        for text, condition in self._file.remarks.items():
+            key = key_of("remarks", text)
+            self._mistakes.label(key, text, 60)
+            self._after_dice(key, condition)
+            for name in PLACEHOLDER.findall(text):
+                self._mistakes.unknown(key, "value", name, self._values)
+
+
+def _can_follow_with(name: str) -> bool:
+    try:
+        return len(name) <= 30 and [each.name for each in parse_roll(f"1 with {name}").options] == [name]
+    except SentenceError:
+        return False

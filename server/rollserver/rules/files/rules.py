@@ -1,0 +1,155 @@
+"""The rules of a finished roll under a system file: its dice, odds and wording, and what players see of it.
+
+They are made from the mechanics alone, which each record holds, so they outlast any edit of the file.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+import msgspec
+from msgspec import UNSET
+
+from rollgrammar.formula import FormulaError
+from rollserver.errors import Refusal
+from rollserver.rules.cards import Die, Figure, Row
+from rollserver.rules.drawing import DiceSource
+from rollserver.rules.facts import ShownRoll, Side
+from rollserver.rules.files import resolution
+from rollserver.rules.files.cards import items_of
+from rollserver.rules.files.model import Ladder, Mechanics
+from rollserver.rules.files.odds import odds_of
+from rollserver.rules.files.program import FileTerms, Program
+from rollserver.rules.lines import opposition, roll_line
+from rollserver.rules.model import Lookup, Outcome, Plan, Request
+from rollserver.rules.system import Odds, Rules
+from rollserver.text.wording import counted, faces
+
+LONGEST_DEFINITION = 10_000
+# The facts that go with each that a file can name.
+_FACTS = {
+    "dice": ("dice", "working", "stopped"),
+    "result": ("result", "success"),
+    "remarks": ("remarks", "progress", "score"),
+}
+
+
+def facts_named(names: Iterable[str]) -> frozenset[str]:
+    return frozenset(fact for name in names for fact in _FACTS.get(name, (name,)))
+
+
+def name_on(ladder: Ladder, number: int) -> str:
+    return next((name for name, step in ladder.items() if step == number), "")
+
+
+class FileRules(Rules[FileTerms]):
+    terms_type = FileTerms
+
+    def __init__(self, system_id: str, mechanics: Mechanics) -> None:
+        self.id = system_id
+        self.mechanics = mechanics
+        self.definition = msgspec.json.encode(mechanics).decode()
+        self.shown_facts = facts_named(mechanics.shown.roller)
+        self.opposing_facts = facts_named(mechanics.shown.opponent)
+        self.hidden_call_facts = facts_named(mechanics.shown.hidden_call)
+
+    @cached_property
+    def program(self) -> Program:
+        """It is compiled at the first roll, so that a game which nobody plays costs the start nothing."""
+        return Program(self.mechanics)
+
+    def bind(self, request: Request, lookup: Lookup) -> Plan[FileTerms]:
+        raise Refusal(f"These are the {self.id} rules of an earlier roll, which have no sheets.")
+
+    def resolve(self, terms: FileTerms, dice: DiceSource) -> Outcome:
+        return resolution.resolve(self.program, terms, dice)
+
+    def rows(self, terms: FileTerms, index: int, side: Side, dice: list[Die]) -> list[Row]:
+        return [Row(items_of(self.program, terms.sides[index], terms.most_dice, dice), side.total)]
+
+    def figures(self, roll: ShownRoll, side: Side) -> list[Figure]:
+        notes = list(side.remarks or ())
+        if side.total is not UNSET:
+            notes.insert(0, name_on(self.mechanics.ladder, side.total))
+        if side.who == roll.winner:
+            notes.append(self._lead(roll))
+        return super().figures(roll, side) + [Figure("note", note) for note in notes if note]
+
+    def odds(self, terms: FileTerms) -> Odds:
+        return odds_of(self.program, terms)
+
+    def conditions(self, terms: FileTerms) -> str:
+        diff = terms.sides[0].diff
+        return "" if diff is None else f"difficulty {diff}"
+
+    def has_verdict(self, terms: FileTerms) -> bool:
+        verdicts = self.program.verdicts(terms.sides[0])
+        return verdicts.is_sure or verdicts.progress is not None or len(terms.sides) > 1
+
+    def progress(self, outcome: Outcome) -> int:
+        own = outcome.sides[0].progress
+        return super().progress(outcome) if own is UNSET else own
+
+    def score(self, side: Side) -> int:
+        if side.score is not UNSET:
+            return side.score
+        return _number(side) or 0
+
+    def line(self, roll: ShownRoll) -> str:
+        clauses = f" with {roll.notes['with']}" if "with" in roll.notes else ""
+        if "against" in roll.notes:
+            clauses += f" against {opposition(roll.against[0])}"
+        line = roll_line(roll, self.detail, clauses)
+        lead = self._lead(roll) if self.mechanics.opposed.leads else ""
+        return f"{line} ({lead})" if lead else line
+
+    def _lead(self, roll: ShownRoll) -> str:
+        """The name of the winner's lead over one opponent, where the viewer sees both numbers."""
+        numbers = [number for side in roll.sides if (number := _number(side)) is not None]
+        if not roll.winner or roll.ranking or len(numbers) != 2:
+            return ""
+        leads = self.mechanics.opposed.leads
+        reached = [name for name, least in leads.items() if least <= abs(numbers[0] - numbers[1])]
+        return max(reached, key=leads.__getitem__, default="")
+
+    def detail(self, side: Side) -> str:
+        parts = []
+        if side.working:
+            parts.append(side.working)
+        elif side.dice is not UNSET:
+            parts.append(faces(side.dice) if side.dice else "no dice")
+        if side.stopped:
+            parts.append("stopped at the dice limit")
+        if side.total is not UNSET:
+            name = name_on(self.mechanics.ladder, side.total)
+            parts.append(f"total {side.total} ({name})" if name else f"total {side.total}")
+        if side.successes is not UNSET:
+            parts.append(counted(side.successes, "success", "successes"))
+        if side.target is not UNSET:
+            parts.append(f"target {side.target}")
+        if side.difficulty is not UNSET:
+            parts.append(f"difficulty {side.difficulty}")
+        if side.result:
+            parts.append(side.result)
+        if side.remarks:
+            parts += side.remarks
+        return ", ".join(parts)
+
+
+def _number(side: Side) -> int | None:
+    if side.successes is not UNSET:
+        return side.successes
+    return None if side.total is UNSET else side.total
+
+
+@lru_cache(maxsize=256)
+def rules_defined(system_id: str, definition: str) -> FileRules:
+    """The rules that a record's definition gives. It may come from a forged ledger, so nothing in it is trusted."""
+    try:
+        if len(definition) > LONGEST_DEFINITION:
+            raise ValueError("they are too long")
+        rules = FileRules(system_id, msgspec.json.decode(definition, type=Mechanics))
+        if not rules.mechanics.dice or rules.program.number not in rules.mechanics.values:
+            raise ValueError("they roll nothing")
+    except (ValueError, msgspec.MsgspecError, FormulaError) as error:
+        raise Refusal(f"This release cannot read the {system_id} rules of that roll: {error}") from None
+    return rules

@@ -1,0 +1,170 @@
+"""Checks the part of a system file that describes a sheet: traits, aliases, ladders and tracks."""
+
+from collections.abc import Collection, Iterator
+from graphlib import CycleError, TopologicalSorter
+
+from rollgrammar.formula import FormulaError
+from rollserver.rules.files.formulas import Compiled, compiled
+from rollserver.rules.files.mistakes import Mistakes, key_of, offer
+from rollserver.rules.files.model import Formula, Group, Mechanics, SystemFile
+from rollserver.rules.files.program import Program
+from rollserver.rules.files.sheets import LINKED, LONGEST_NAME, VALUE, is_name
+from rollserver.text.vocabulary import fold
+
+MOST_TRAITS, _MOST_GROUPS, _MOST_TRACKS, _MOST_RUNGS = 500, 20, 12, 30
+_MOST_DERIVED_PARTS = 3000  # in all the formulas that a sheet works out
+_LONGEST_CHAIN = 6  # of traits, each worked out from the next
+
+
+def trait_names(file: SystemFile) -> list[str]:
+    return [name for group in file.traits.values() for name in group.traits()]
+
+
+def check_sheet_names(
+    mistakes: Mistakes, file: SystemFile, key: str, text: Formula, formula: Compiled, also: Collection[str]
+) -> None:
+    """Each name that the formula reads must be a trait, a track, or one of `also`."""
+    traits = trait_names(file)
+    known = [*also, *traits, *file.tracks]
+    for name, place in formula.names.items():
+        if name not in known:
+            advice = offer(name, known) or (f" Besides the sheet, this can read: {', '.join(also)}." if also else "")
+            if name in file.aliases:
+                advice = f" Formulas take the whole name: {file.aliases[name]}."
+            elif name in file.dice:
+                advice = f" It is a pool: write sum({name}) or count({name} >= 6)."
+            elif name in file.values or name in file.options:
+                advice = " It is not worked out yet at this point."
+            mistakes.add_at(key, text, place, f"There is no '{name}' to read here.{advice}")
+    for name, place in formula.ratings.items():
+        if name not in traits:
+            mistakes.add_at(key, text, place, f"There is no trait '{name}'.{offer(name, traits)}")
+
+
+def check_sheet_formula(
+    mistakes: Mistakes, file: SystemFile, key: str, text: Formula | None, also: Collection[str] = ()
+) -> None:
+    formula = None if text is None else mistakes.parsed(key, text)
+    if text is None or formula is None:
+        return
+    check_sheet_names(mistakes, file, key, text, formula, also)
+    for tally in formula.tallies.values():
+        mistakes.add_at(key, text, tally.pool.place, "No dice have been rolled at this point.")
+
+
+def check_range(mistakes: Mistakes, key: str, bounds: tuple[int, int] | None, default: Formula | None = None) -> None:
+    if bounds and bounds[0] > bounds[1]:
+        mistakes.add(key_of(key, "range"), f"The least comes first: [{bounds[1]}, {bounds[0]}].")
+    elif bounds and isinstance(default, int) and not bounds[0] <= default <= bounds[1]:
+        mistakes.add(key_of(key, "default"), f"{default} is outside the range, {bounds[0]} to {bounds[1]}.")
+
+
+def check_sheet(mistakes: Mistakes, file: SystemFile) -> None:
+    _check_names(mistakes, file)
+    for heading, group in file.traits.items():
+        _check_group(mistakes, file, heading, group)
+    for alias, name in file.aliases.items():
+        mistakes.unknown(key_of("aliases", alias), "trait or track", name, [*trait_names(file), *file.tracks])
+    for name, ladder in file.ladders.items():
+        mistakes.too_many(key_of("ladders", name), len(ladder), _MOST_RUNGS)
+        for rung in ladder:
+            mistakes.label(key_of("ladders", name, rung), rung)
+    for name, track in file.tracks.items():
+        check_sheet_formula(mistakes, file, key_of("tracks", name, "start"), track.start)
+        check_sheet_formula(mistakes, file, key_of("tracks", name, "most"), track.most)
+    _check_chains(mistakes, file)
+
+
+def _check_names(mistakes: Mistakes, file: SystemFile) -> None:
+    mistakes.too_many("traits", len(file.traits), _MOST_GROUPS)
+    mistakes.too_many("tracks", len(file.tracks), _MOST_TRACKS)
+    named = [(key_of("traits", heading), name) for heading, group in file.traits.items() for name in group.traits()]
+    named += [("tracks", name) for name in file.tracks] + [("aliases", name) for name in file.aliases]
+    seen: dict[str, str] = {}
+    for key, name in named:
+        if not is_name(name) or name in (VALUE, LINKED):
+            rule = (
+                f"a letter, then up to {LONGEST_NAME - 1} letters, digits, spaces, hyphens, apostrophes and full stops"
+            )
+            mistakes.add(key, f"'{name[:60]}' cannot be a name. A name is {rule}, and is no word such as 'at' or 'd6'.")
+        elif fold(name) in seen:
+            mistakes.add(key, f"'{name}' is in {seen[fold(name)]} too. Each trait, track and alias needs its own name.")
+        seen.setdefault(fold(name), key)
+    if sum(group.any_name for group in file.traits.values()) > 1:
+        mistakes.add("traits", "Only one group can have any_name.")
+
+
+def _check_group(mistakes: Mistakes, file: SystemFile, heading: str, group: Group) -> None:
+    key = key_of("traits", heading)
+    mistakes.label(key, heading)
+    if not group.traits() and not group.any_name:
+        mistakes.add(key, 'This lists no traits. Add some, as in: names = ["Strength", "Wits"]')
+    check_range(mistakes, key, group.range)
+    if group.ladder:
+        mistakes.unknown(key_of(key, "ladder"), "ladder", group.ladder, file.ladders)
+    for name, linked in group.linked.items():
+        mistakes.unknown(key_of(key, "linked", name), "trait", linked, trait_names(file))
+    for table, formulas in (("defaults", group.defaults), ("derived", group.derived)):
+        for name, formula in formulas.items():
+            check_sheet_formula(mistakes, file, key_of(key, table, name), formula)
+    check_sheet_formula(mistakes, file, key_of(key, "default"), group.default)
+    check_sheet_formula(mistakes, file, key_of(key, "rating"), group.rating, (VALUE, LINKED))
+    if group.linked and LINKED not in _names_in(group.rating):
+        mistakes.add(key_of(key, "linked"), 'Nothing reads these links. Add, for example: rating = "value + linked"')
+
+
+def _compiled(*formulas: Formula | None) -> Iterator[Compiled]:
+    for formula in formulas:
+        try:
+            yield compiled(formula or 0)
+        except FormulaError:
+            continue  # it is reported under its own key
+
+
+def _names_in(*formulas: Formula | None) -> set[str]:
+    return {name for formula in _compiled(*formulas) for name in (*formula.names, *formula.ratings)}
+
+
+def _sheet_formulas(file: SystemFile) -> dict[str, tuple[Formula | None, ...]]:
+    """The formulas behind each trait and track."""
+    formulas: dict[str, tuple[Formula | None, ...]] = {
+        name: (track.start, track.most) for name, track in file.tracks.items()
+    }
+    for group in file.traits.values():
+        for name in group.traits():
+            formulas[name] = (group.derived.get(name, group.defaults.get(name, group.default)), group.rating)
+    return formulas
+
+
+def _sheet_reads(file: SystemFile) -> dict[str, set[str]]:
+    reads = {name: _names_in(*formulas) - {VALUE, LINKED} for name, formulas in _sheet_formulas(file).items()}
+    for group in file.traits.values():
+        for name, linked in group.linked.items():
+            reads[name].add(linked)
+    return reads
+
+
+def traits_read_by(file: SystemFile) -> dict[str, set[str]]:
+    """What each trait and track of a sound file reads, and what the roll itself does."""
+    formulas = [*file.refusals.values(), *(option.default for option in file.options.values())]
+    formulas += [
+        formula for group in file.traits.values() if group.any_name for formula in (group.default, group.rating)
+    ]
+    inputs = Program(Mechanics.of(file)).inputs if file.dice else []
+    by_the_roll = _names_in(*formulas) | {name.removeprefix("rating(").removesuffix(")") for name in inputs}
+    return _sheet_reads(file) | {"the roll": by_the_roll}
+
+
+def _check_chains(mistakes: Mistakes, file: SystemFile) -> None:
+    parts = sum(formula.size for formulas in _sheet_formulas(file).values() for formula in _compiled(*formulas))
+    if parts > _MOST_DERIVED_PARTS:
+        mistakes.add("traits", "The formulas of a sheet are too long in all. Shorten them, or list fewer traits.")
+    reads, lengths = _sheet_reads(file), dict[str, int]()
+    try:
+        for name in TopologicalSorter(reads).static_order():
+            lengths[name] = 1 + max((lengths[other] for other in reads.get(name, ())), default=0)
+    except CycleError as error:
+        mistakes.add("traits", f"These are worked out from one another: {' needs '.join(reversed(error.args[1]))}.")
+    if lengths and max(lengths.values()) > _LONGEST_CHAIN:
+        last = max(lengths, key=lengths.__getitem__)
+        mistakes.add("traits", f"{last} is worked out through over {_LONGEST_CHAIN} traits in a row. Use fewer steps.")

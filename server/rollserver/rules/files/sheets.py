@@ -1,0 +1,173 @@
+"""The traits and tracks of a system file, and what they come to on one character's sheet."""
+
+import re
+from collections.abc import Mapping
+
+from rollgrammar import KEYWORDS, needs_quotes, reads_as_dice
+from rollserver.errors import Refusal
+from rollserver.rules.files.formulas import bounded, compiled
+from rollserver.rules.files.model import Formula, Group, Reading, SystemFile
+from rollserver.rules.files.rules import name_on
+from rollserver.rules.model import Level, Who
+from rollserver.rules.tracks import Track
+from rollserver.text.vocabulary import Vocabulary, fold, shortened
+from rollserver.text.wording import listed
+
+VALUE, LINKED = "value", "linked"
+LONGEST_NAME = 40
+_NAME = re.compile(r"[^\W\d_](?:[^\W_]|['.-]| (?! ))*(?<! )")
+_NUMBER = re.compile(r"(1?d)?\s*([-+]?[0-9]{1,7})\s*(%?)", re.IGNORECASE)
+_RATING = re.compile(r"rating\((.+)\)")
+
+
+def is_name(name: str) -> bool:
+    """Whether it can name a trait or a track: it can be typed in a sentence, and is harmless wherever it is shown."""
+    is_taken = fold(name) in KEYWORDS or reads_as_dice(name)
+    return len(name) <= LONGEST_NAME and _NAME.fullmatch(name) is not None and not is_taken
+
+
+class Traits:
+    """The traits of one game."""
+
+    def __init__(self, system_id: str, file: SystemFile) -> None:
+        self.file = file
+        self._groups = {name: group for group in file.traits.values() for name in group.traits()}
+        #: The group that takes any other name.
+        self.open_group = next((group for group in file.traits.values() if group.any_name), None)
+        aliases = {alias: name for alias, name in file.aliases.items() if name in self._groups}
+        self.names = Vocabulary.of_traits(f"{system_id} trait", self._groups, aliases)
+
+    def is_listed(self, trait: str) -> bool:
+        return trait in self._groups
+
+    def group(self, trait: str) -> Group:
+        return self._groups.get(trait) or self.open_group or Group()
+
+    def find(self, typed: str, who: Who) -> str:
+        """The trait that a roll or a proof means."""
+        if self.open_group is None:
+            return self.names.find(typed)
+        if not who.readable:  # whether their sheet has it must not show
+            return self.kept_as(typed)
+        return self.names.exact(typed) or self.known_to(who.values).find(typed)
+
+    def known_to(self, values: Mapping[str, int]) -> Vocabulary:
+        """The listed traits and, where any name will do, those of one sheet."""
+        if self.open_group is None:
+            return self.names
+        advice = "Put it on the sheet with +sheet/set."
+        return Vocabulary("trait", [*values, *self._groups], see=advice)
+
+    def kept_as(self, typed: str) -> str:
+        """The name under which a sheet keeps a trait. An unlisted one has one spelling, however it is typed."""
+        if self.open_group is None:
+            return self.names.find(typed)
+        name = self.names.exact(typed) or " ".join(word.capitalize() for word in typed.split())
+        if name not in self._groups and (not is_name(name) or needs_quotes(name)):
+            rule = (
+                f"up to {LONGEST_NAME} letters, digits and spaces, and no word that +roll reads, such as 'to' or 'd6'"
+            )
+            raise Refusal(f"'{shortened(typed)}' cannot be a trait. A trait's name has {rule}.")
+        return name
+
+    def read_value(self, trait: str, typed: str) -> int:
+        group = self.group(trait)
+        if trait in group.derived:
+            raise Refusal(f"{trait} is worked out from the rest of the sheet, so it cannot be set.")
+        ladder = {fold(name): step for name, step in self.file.ladders.get(group.ladder, {}).items()}
+        value, found = ladder.get(fold(typed)), _NUMBER.fullmatch(typed.strip())
+        if found and (not found[1] or group.style == "die") and (not found[3] or group.style == "percent"):
+            value = int(found[2])
+        if group.only:
+            if value is None or value not in group.only:
+                choices = listed((written(each, group) if each else "0" for each in group.only), "or")
+                raise Refusal(f"{trait} takes {choices}, not '{shortened(typed)}'.")
+        elif value is None or not group.range[0] <= value <= group.range[1]:
+            raise Refusal(f"{trait} takes a whole number from {group.range[0]} to {group.range[1]}, not '{typed}'.")
+        return value
+
+
+def written(number: int, group: Group) -> str:
+    if group.style == "die":
+        return f"d{number}" if number else "untrained"
+    if group.style == "percent":
+        return f"{number}%"
+    return f"{number:+}" if group.style == "signed" else str(number)
+
+
+class Sheet:
+    """One character's numbers, as formulas read them. `reads` gathers all that were looked at."""
+
+    def __init__(self, traits: Traits, who: Who) -> None:
+        self._traits = traits
+        self._who = who
+        self._ratings: dict[str, int] = {}
+        self.reads: dict[str, int] = {}
+
+    def __getitem__(self, name: str) -> int:
+        rated = _RATING.fullmatch(name)
+        return self.rating(rated[1]) if rated else self.value(name)
+
+    def value(self, name: str) -> int:
+        """The number on the sheet, of a trait or a track."""
+        if name not in self.reads:
+            self.reads[name] = self._look_up(name)
+        return self.reads[name]
+
+    def _look_up(self, name: str) -> int:
+        if name in self._traits.file.tracks:
+            return (self._who.track(name) or self.starting_track(name)).value
+        group = self._traits.group(name)
+        if name in group.derived:
+            return self.work_out(group.derived[name])
+        if name in self._who.values:
+            return self._who.values[name]
+        return self.work_out(group.defaults.get(name, group.default))
+
+    def rating(self, trait: str) -> int:
+        """What a trait gives to a roll."""
+        if trait not in self._ratings:
+            group = self._traits.group(trait)
+            if group.rating == VALUE:
+                return self.value(trait)
+            linked = self.rating(group.linked[trait]) if trait in group.linked else 0
+            self._ratings[trait] = self.work_out(group.rating, {VALUE: self.value(trait), LINKED: linked})
+        return self._ratings[trait]
+
+    def work_out(self, formula: Formula, also: Mapping[str, int] | None = None) -> int:
+        """A formula of this sheet, which may read the names in `also` too."""
+        if isinstance(formula, int):
+            return formula
+        ready, also = compiled(formula), also or {}
+        # Every name is read, needed or not, so that what a receipt lists does not depend on the values.
+        return bounded(
+            ready.evaluate({name: also[name] if name in also else self[name] for name in sorted(ready.reads())})
+        )
+
+    def read_as(self, trait: str, reading: Reading) -> int:
+        return self.rating(trait) if reading == "rating" else self.value(trait)
+
+    def in_dice(self, trait: str) -> int:
+        group = self._traits.group(trait)
+        return self.read_as(trait, group.in_dice or group.proves)
+
+    def level(self, trait: str) -> Level:
+        """`16 (+3)`, `Good (+3)`, `d8` or `55%`."""
+        group = self._traits.group(trait)
+        number = self.read_as(trait, group.proves)
+        text, name = written(number, group), name_on(self._traits.file.ladders.get(group.ladder, {}), self.value(trait))
+        if name:
+            text = f"{name} ({text})"
+        elif group.in_dice == "rating" and group.proves == "value":
+            text += f" ({self.rating(trait):+})"
+        return Level(trait, number, text, self.reads, "%" if group.style == "percent" else "")
+
+    def starting_track(self, name: str) -> Track:
+        file = self._traits.file
+        rule = file.tracks[name]
+        most = None if rule.most is None else max(self.work_out(rule.most), 0)
+        start = 0 if rule.harm else most or 0
+        if rule.start is not None:
+            start = self.work_out(rule.start)
+        aliases = tuple(alias for alias, meant in file.aliases.items() if meant == name)
+        return Track(name, 0, most, rule.harm, rule.shown, aliases).at(start)

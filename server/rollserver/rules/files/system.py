@@ -1,0 +1,186 @@
+"""A system file as a rule system with sheets."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from rollgrammar.syntax import Terms
+from rollserver.errors import Refusal
+from rollserver.rules.files import skills
+from rollserver.rules.files.binding import Binding
+from rollserver.rules.files.clauses import Modifier, option_usage
+from rollserver.rules.files.model import Group, Mechanics, SystemFile
+from rollserver.rules.files.odds import chances_of_success
+from rollserver.rules.files.program import DIFF, FileTerms, Hand
+from rollserver.rules.files.rules import FileRules
+from rollserver.rules.files.sheets import Sheet, Traits
+from rollserver.rules.model import Level, Lookup, Plan, Request, Who
+from rollserver.rules.system import Ladder, System
+from rollserver.rules.terms import words_of
+from rollserver.rules.tracks import Track
+from rollserver.text.vocabulary import Vocabulary, fold
+
+_MOST_LISTED = 10  # traits of a group that a sheet shows even where they are not set
+_MOST_RUNGS = 11
+_MODIFIER_RUNGS = range(3, -4, -1)
+
+
+class FileSystem(FileRules, System[FileTerms]):
+    """The file must have passed the checks of `loading`."""
+
+    config_type = SystemFile
+    config: SystemFile
+
+    def __init__(self, system_id: str, file: SystemFile) -> None:
+        FileRules.__init__(self, system_id, Mechanics.of(file))
+        self.config = file
+        self.summary = file.summary
+        self.help = file.help or file.summary
+        self.examples = _examples(file)
+        self.skill_example = skills.example(file)
+        self.options = list(option_usage(file).values())
+        self._traits = Traits(system_id, file)
+        self.traits = self._traits.names
+        self._difficulties = file.ladders.get(file.difficulty.ladder, {})
+        self.pairs = _pairs(file)
+        if file.dice:
+            self.takes = self._clauses()
+        if self._difficulties:
+            self.against_example = f"A name, or {list(self._difficulties)[len(self._difficulties) // 2]}"
+
+    def _clauses(self) -> frozenset[str]:
+        """`bind` refuses those of these that the file turns out to have no use for, and says what to type."""
+        clauses = {"diff", "+1D", "at +trait", *(f"vs {fold(name)}" for name in self._difficulties)}
+        if self.config.roll.most_traits > 1:
+            clauses.add("trait+trait")
+        if any(group.style == "percent" for group in self.config.traits.values()):
+            clauses.add("45%")
+        return frozenset(clauses)
+
+    def bind(self, request: Request, lookup: Lookup) -> Plan[FileTerms]:
+        if not self.config.dice:
+            name = words_of(request.actor.subject[0]) or "2"
+            raise Refusal(f"{self.id} has no test of its own. Roll dice, as in: +roll 1d20+{name[:40]}", "syntax")
+        return Binding(self.id, self._traits, self.program, request, lookup).plan()
+
+    def is_difficulty(self, terms: Terms) -> bool:
+        return self._difficulty_names.exact(words_of(terms[0]) or "") is not None
+
+    @cached_property
+    def _difficulty_names(self) -> Vocabulary:
+        return Vocabulary("difficulty", self._difficulties)
+
+    def ladder(self, terms: FileTerms) -> Ladder:
+        if len(terms.sides) > 1:
+            raise Refusal("A ladder is for one side's roll, not for an opposed one.")
+        if not self.config.results:
+            raise Refusal(f"A {self.id} roll neither succeeds nor fails, so it has no ladder.")
+        rungs = self._rungs(terms)
+        return list(zip(rungs, chances_of_success(self.program, rungs.values(), terms.most_dice), strict=True))
+
+    def _rungs(self, terms: FileTerms) -> dict[str, Hand]:
+        hand = terms.sides[0]
+        if DIFF not in self.program.reads:
+            size = 10 if "45%" in self.takes else 1
+            steps = [step * size for step in _MODIFIER_RUNGS]
+            return {f"at {step:+}": replace(hand, modifier=hand.modifier + step) for step in steps}
+        if self._difficulties:
+            return {f"{name} ({diff})": replace(hand, diff=diff) for name, diff in self._difficulties.items()}
+        first = max((hand.diff or 0) - _MOST_RUNGS // 2, 1)
+        least, most = self.config.difficulty.range or (first, first + _MOST_RUNGS)
+        first = max(min(first, most - _MOST_RUNGS + 1), least)
+        return {f"difficulty {diff}": replace(hand, diff=diff) for diff in range(first, most + 1)[:_MOST_RUNGS]}
+
+    def check_modifier(self, terms: Terms) -> None:
+        if not self.config.dice:
+            raise Refusal(f"{self.id} has no test of its own, so it has no standing modifiers.")
+        modifier = Modifier(self.id, self.program.takes_extra_dice)
+        for term in terms:
+            modifier.add(term)
+
+    def level(self, who: Who, typed: str) -> Level:
+        return Sheet(self._traits, who).level(self._traits.find(typed, who))
+
+    def level_in_dice(self, who: Who, typed: str) -> Level:
+        trait, sheet = self._traits.find(typed, who), Sheet(self._traits, who)
+        number = sheet.in_dice(trait)
+        return Level(trait, number, str(number), sheet.reads)
+
+    def knows(self, typed: str, who: Who) -> bool:
+        return bool(self._traits.known_to(who.values if who.readable else {}).matches(typed))
+
+    def sheet_trait(self, typed: str, values: Mapping[str, int]) -> str:
+        return self._traits.kept_as(typed)
+
+    def sheet_value(self, trait: str, typed: str) -> int:
+        return self._traits.read_value(trait, typed)
+
+    def has_trait(self, trait: str) -> bool:
+        if self._traits.is_listed(trait):
+            return trait not in self._traits.group(trait).derived
+        return self._traits.open_group is not None
+
+    def is_own_words(self, trait: str) -> bool:
+        return self._traits.open_group is not None and not self._traits.is_listed(trait)
+
+    def sheet(self, values: Mapping[str, int]) -> dict[str, list[Level]]:
+        return {heading: self._levels(group, values) for heading, group in self.config.traits.items()}
+
+    def _levels(self, group: Group, values: Mapping[str, int]) -> list[Level]:
+        """Of a long list, such as skills, a sheet shows only what is set."""
+        names = group.traits()
+        if len(names) > _MOST_LISTED or not (group.default or group.defaults):
+            names = [name for name in names if name in values or name in group.derived]
+        if group is self._traits.open_group:
+            names += [name for name in values if not self._traits.is_listed(name)]
+        levels = [Sheet(self._traits, Who("", values)).level(name) for name in names]
+        can_roll = bool(self.config.dice) and not group.static
+        # What follows a track cannot be told from the values alone.
+        levels = [level for level in levels if self.config.tracks.keys().isdisjoint(level.reads)]
+        return levels if can_roll else [replace(level, can_roll=False) for level in levels]
+
+    def catalogue(self) -> dict[str, list[str]]:
+        file = self.config
+        listing = {
+            heading: [f"{name} ({group.linked[name]})" if name in group.linked else name for name in group.traits()]
+            + (["any name"] if group.any_name else [])
+            for heading, group in file.traits.items()
+        }
+        usage = option_usage(file)
+        more = {
+            "Options, after with": [
+                f"{usage[name]} ({option.help})" if option.help else usage[name]
+                for name, option in file.options.items()
+            ],
+            "Difficulties": [f"{name} {diff}" for name, diff in self._difficulties.items()],
+            "Tracks": list(file.tracks),
+        }
+        return {heading: entries for heading, entries in (listing | more).items() if entries}
+
+    def starting_tracks(self, values: Mapping[str, int]) -> tuple[Track, ...]:
+        return tuple(map(Sheet(self._traits, Who("", values)).starting_track, self.config.tracks))
+
+    def with_skill(self, name: str, definition: str) -> "FileSystem":
+        return FileSystem(self.id, skills.added(self.id, self.config, name, definition))
+
+    def without_skill(self, name: str) -> "FileSystem":
+        """This system without one trait. It refuses where the rules or another trait read it."""
+        return FileSystem(self.id, skills.removed(self.config, self.traits.find(name)))
+
+
+def _examples(file: SystemFile) -> tuple[str, ...]:
+    """A sheet, then the rolls, of which the last needs no sheet."""
+    first_trait = next((name for group in file.traits.values() for name in group.names), "Strength")
+    rolls = [f"+roll {example.roll}" for example in file.examples.rolls]
+    if not rolls or not file.examples.rolls[-1].roll[0].isdigit():
+        rolls.append("+roll 2" if file.dice else "+roll 2d6")
+    return (f"+sheet/set me={file.examples.sheet or f'{first_trait} 2'}", *rolls)
+
+
+def _pairs(file: SystemFile) -> dict[str, str]:
+    """Where a roll adds traits up, a page offers those of the first group beside each later one."""
+    if file.roll.most_traits < 2 or not file.traits:
+        return {}
+    first, *others = file.traits
+    return {heading: first for heading in others if file.traits[heading].names}
