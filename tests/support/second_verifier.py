@@ -68,7 +68,7 @@ def check_roll(roll, queue):
     for sides, faces in roll["draws"]:
         assert faces == [die(stream, sides) for _ in faces], "dice"
     first, *others = roll["outcome"]["sides"]
-    verdict = None if others else lone_verdict(roll["system"], roll["terms"], roll["draws"][0][1])
+    verdict = None if others or not roll["draws"] else lone_verdict(roll["system"], roll["terms"], roll["draws"][0][1])
     assert verdict in (None, first.get("success")), "verdict"
     return verdict is not None
 

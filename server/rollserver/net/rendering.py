@@ -4,6 +4,7 @@ from rollserver.net.telnet import encode_text, gmcp_frame
 from rollserver.sessions.session import Format
 from rollserver.views.colour import coloured
 from rollserver.views.messages import Message
+from rollserver.views.spoken import spoken
 
 GMCP_MODULE = "Rollserver"
 
@@ -14,7 +15,8 @@ def as_line(message: Message, form: Format) -> bytes:
         if form.json:
             data = message.json() + b"\r\n"
         elif message.text:
-            data = encode_text(f"{coloured(message) if form.colour else message.text}\n", form.encoding)
+            text = spoken(message) if form.screen_reader else message.text
+            data = encode_text(f"{coloured(message, text) if form.colour else text}\n", form.encoding)
         else:
             data = b""
         message.wire[form] = data

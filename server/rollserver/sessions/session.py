@@ -46,6 +46,7 @@ class Format(NamedTuple):
     json: bool = False
     colour: bool = False
     encoding: str = "utf-8"
+    screen_reader: bool = False
 
 
 _PLAIN_SCREEN, _PLAIN_FORMAT = Screen(), Format()
@@ -121,7 +122,7 @@ class Session:
         reader = reported.screen_reader if display.screen_reader is None else display.screen_reader
         colour = (reported.colour and not reader) if display.colour is None else display.colour
         self.screen = Screen(colour, display.encoding or reported.encoding, reader, reported.width)
-        self.format = Format(self.format.json, colour, self.screen.encoding)
+        self.format = Format(self.format.json, colour, self.screen.encoding, reader)
 
     def speak_json(self, json: bool) -> None:
         self.format = self.format._replace(json=json)

@@ -6,8 +6,9 @@ _CODES = {"good": 32, "bad": 31, "private": 35, "quiet": 36, "error": 33, "headi
 _RECEIPT_LENGTH = len(" [K7QF2M]")
 
 
-def coloured(message: Message) -> str:
-    text, code = message.text, _CODES.get(message.style)
+def coloured(message: Message, text: str) -> str:
+    """`text` is the message's, in the words that its reader gets."""
+    code = _CODES.get(message.style)
     if message.is_live_roll:
         # The marker and the receipt stay bare, so that a client's triggers match with or without colour.
         body, receipt = text[len(ROLL_MARKER) : -_RECEIPT_LENGTH], text[-_RECEIPT_LENGTH:]

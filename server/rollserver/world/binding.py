@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rollconfig import Limits
 from rollgrammar import needs_quotes, parse_roll, quote_names, split_reason
-from rollgrammar.syntax import Opposition, Phrase, Rated, RollSentence, Term, Terms, Words, format_words
+from rollgrammar.syntax import Opposition, Phrase, Product, Rated, RollSentence, Term, Terms, Words, format_words
 from rollserver.errors import Refusal, past_limit
 from rollserver.rules.facts import Side
 from rollserver.rules.model import Party, Plan, Request, Who
@@ -153,14 +153,17 @@ class RollBinder:
             if rest:
                 raise Refusal(f"I did not understand '{format_words(rest)}' before the dice.", "syntax")
             return characters, sentence
-        if not isinstance(first.value, Phrase):
+        product = first.value if isinstance(first.value, Product) else None  # as in `Orc's Strength*2 + 1d6`
+        phrase = product.first if product else first.value
+        if not isinstance(phrase, Phrase):
             return [self._asker], sentence
-        characters, rest = self.actors(first.value.words)
+        characters, rest = self.actors(phrase.words)
         if not rest:
             raise Refusal(f"Roll {characters[0].name}'s what? Name a trait or some dice.", "syntax")
-        if len(rest) == len(first.value.words):
+        if len(rest) == len(phrase.words):
             return characters, sentence
-        return characters, replace(sentence, subject=(Term(Phrase(rest)), *sentence.subject[1:]))
+        value = replace(product, first=Phrase(rest)) if product else Phrase(rest)
+        return characters, replace(sentence, subject=(Term(value), *sentence.subject[1:]))
 
     def _split_point(self, words: Words, who: Who) -> int | None:
         """Where a trait ends and a character's name begins, in words that are not a trait as a whole."""

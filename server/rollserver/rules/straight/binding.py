@@ -1,9 +1,6 @@
 """From a request to the terms of a straight roll. Every refusal of one is made here."""
 
-import re
 from collections.abc import Sequence
-
-from msgspec.structs import replace
 
 from rollgrammar.formatting import format_terms
 from rollgrammar.syntax import Comparison, Dice, Faces, Labelled, Node, Phrase, Terms, walk
@@ -14,10 +11,9 @@ from rollserver.rules.straight.resolution import without_dice
 from rollserver.rules.straight.sheets import SheetValues, Traits, rewritten
 from rollserver.rules.straight.terms import StraightTerms
 from rollserver.rules.terms import check_dice
-from rollserver.text.wording import listed, quoted
+from rollserver.text.wording import listed
 
 MOST_REPEATS = 50
-_PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+)*")
 
 
 def bind(request: Request, lookup: Lookup) -> Plan[StraightTerms]:
@@ -32,7 +28,6 @@ def bind(request: Request, lookup: Lookup) -> Plan[StraightTerms]:
         shown, goal = rewritten(shown, traits.in_full), rewritten(goal, traits.in_full)
     expression = shown
     if has_labels:
-        shown = rewritten(shown, _with_safe_label)
         expression, goal = rewritten(shown, _without_label), rewritten(goal, _without_label)
 
     sheets = [traits.read(party.who) for party in parties]
@@ -112,13 +107,6 @@ def _part(party: Party, title: str, sheet: SheetValues) -> Part:
     return Part(
         who.name, title, "opposes" if party.opposes else "acts", who.id, reads=sheet.reads, bare_trait=bare_trait
     )
-
-
-def _with_safe_label(node: Node) -> Node:
-    """A label that is more than words goes in quotes, so that it cannot pass for dice, a result or a receipt."""
-    if isinstance(node, Labelled) and not _PLAIN_WORDS.fullmatch(node.label):
-        return replace(node, label=quoted(node.label))
-    return node
 
 
 def _without_label(node: Node) -> Node:
