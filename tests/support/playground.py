@@ -14,6 +14,9 @@ Mon: +scene/start Rehearsal
 Mon: +npc/add Bandit x3=Strength 10
 Mon: +npc/add/hidden Lurker=Stealth 2
 Mon: +mod/add Mick=Wound -1
+Mon: +track/add me, Nim, Bandit1-3=Health 9/12
+Mon: +track/add me=Willpower 3/3
+Mon: +track/add here=Alarm 0/6
 Mon: +task/new Forge=goal 5, with Mick
 Mon: +init/set Mick=5
 Mon: +call me, Nim, Mick=Strength
@@ -29,6 +32,8 @@ _SECRETS = (("invitation", "code", "INVITATION"), ("token", "secret", "TOKEN"), 
 #: What an example needs done first, where that would spoil the others.
 _FIRST = {
     "+npc/ungive": "+npc/give Bandit1=Nim",
+    "+init/back": "+init/next\n+init/next",
+    "+init/delay": "+init/set Nim=9\n+init/next",
     "+scene/start": "+scene/end",
     "+room/remove": "+scene/end",
 }
@@ -60,8 +65,10 @@ class Playground:
         return example
 
     def prepare_for(self, name):
-        if name in _FIRST:
-            self.people["Mon"].do(_FIRST[name])
+        for line in _FIRST.get(name, "").splitlines():
+            self.people["Mon"].do(line)
+        if name == "+track":  # an argo roll has no total for it to take
+            self.placeholders["K7QF2M"] = self.people["Mon"].roll("+roll 1d6")["id"]
 
     def typist_for(self, name):
         return self.table.visitor() if COMMANDS[name].need == "visitor" else self.people["Mon"]

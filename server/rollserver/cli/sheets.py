@@ -76,18 +76,19 @@ def export(data: Path, system: str, form: str, output: Path | None, config: Path
     """Write one system's sheets to a file or to standard output."""
     from rollserver.rules.catalog import Catalog
     from rollserver.sheetfiles import write_csv, write_workbook
-    from rollserver.sheetfiles.planning import sheets_to_export
+    from rollserver.sheetfiles.planning import sheets_to_export, tracks_to_export
     from rollserver.store.reading import read_game
 
     if form == "xlsx" and output is None and sys.stdout.isatty():
         raise click.UsageError("A workbook is not text. Send it to a file, as in: --output sheets.xlsx")
     with read_game(data, Catalog.from_settings(settings_for(data, config, overrides).systems)) as (world, _):
         rules = world.catalog.find(system)
-        sheets = sheets_to_export(world, rules.id)
+        sheets, tracks = sheets_to_export(world, rules.id), tracks_to_export(world, rules.id)
     if form == "xlsx":
-        write_out([write_workbook(sheets, rules)], output)
+        write_out([write_workbook(sheets, rules, tracks)], output)
     else:
-        write_out([write_csv(sheets, rules, "\t" if form == "tsv" else ",").encode()], output, byte_order_mark=True)
+        text = write_csv(sheets, rules, "\t" if form == "tsv" else ",", tracks)
+        write_out([text.encode()], output, byte_order_mark=True)
 
 
 @click.command()

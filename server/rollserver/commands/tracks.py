@@ -36,7 +36,7 @@ from rollserver.world.tracks import LEVEL, Holder, read_level, still_exists, tra
 
 _LONGEST_TYPED = 200
 _LONGEST_REASON = 200
-_NEW_TRACK = re.compile(rf"(?P<name>.*[^\s:=/0-9-][0-9]*?)[\s:=]+{LEVEL}")
+_NEW_TRACK = re.compile(rf"(?P<name>.+?)[\s:=]+{LEVEL}")
 _CHANGE = re.compile(
     r"(?P<name>.+?)(?:\s*(?P<sign>[-+])\s*(?P<amount>[^\s-]+)|[\s:=]+(?P<value>[0-9]{1,9}|full))", re.IGNORECASE
 )
@@ -75,7 +75,12 @@ def _find(context: CommandContext, target: Target, typed: str) -> tuple[Holder, 
     held = {track: holder for holder in reversed(target) for track in tracks_of(context.world, holder)}
     who = context.world.name_of(target[0].id) if target[0].system else "here"
     see = f"+tracks {who} lists them, and +track/add makes one."
-    name = track_names(tuple(held), f"track of {who}'s called" if target[0].system else "clock", see).find(typed)
+    names = track_names(tuple(held), "track" if target[0].system else "clock", see)
+    try:
+        name = names.find(typed)
+    except Refusal as refusal:  # among several targets, say whose it is
+        message = refusal.message.replace("There is no track", f"{who} has no track")
+        raise Refusal(message, refusal.code) from None
     return [(holder, track) for track, holder in held.items() if track.name == name][-1]
 
 

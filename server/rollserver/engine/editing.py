@@ -7,7 +7,7 @@ from rollserver.engine.context import CommandContext
 from rollserver.engine.rolling import RECENTLY
 from rollserver.engine.transaction import Transaction
 from rollserver.errors import past_limit
-from rollserver.store.bulk import entity_statements, history_statements
+from rollserver.store.bulk import entity_statements, history_statements, track_statements
 from rollserver.views.secrecy.characters import told_of_sheet_change
 from rollserver.views.sheets import change_event
 from rollserver.world.drafts import Draft
@@ -62,11 +62,12 @@ class BulkEdit:
         draft.end()
         self._draft = draft
         self._statements = [*entity_statements(draft.changes), *history_statements(draft.edits, time, author, note)]
+        self._statements += track_statements(draft.edits, time, author, note)
         self._told = []
-        for owner, system, changes in draft.edits:
+        for owner, system, changes, tracks in draft.edits:
             player = draft.world.player(owner)
             if player:
-                what = f"{', '.join(map(str, changes))}, {note} by {author}."
+                what = f"{', '.join(map(str, [*changes, *tracks]))}, {note} by {author}."
                 self._told.append((owner, change_event(player, system, author, what, changes)))
         draft.edits.clear()  # here, since freeing so many would hold the reactor
 

@@ -11,8 +11,8 @@ from rollserver.engine.game import Game
 from rollserver.engine.transaction import Transaction
 from rollserver.errors import Refusal
 from rollserver.rules.system import System
-from rollserver.sheetfiles import Cast, ImportOptions
-from rollserver.sheetfiles.planning import Import, carry_out_import, plan_import, read_file, undo_import
+from rollserver.sheetfiles import ImportOptions, ParsedFile
+from rollserver.sheetfiles.planning import ImportPlan, carry_out_import, plan_import, read_file, undo_import
 from rollserver.text.wording import counted
 from rollserver.views.events.base import Event
 from rollserver.views.events.sheets import ImportReport, ImportUndone
@@ -53,12 +53,12 @@ class Prepared(NamedTuple):
 
 
 async def prepare_import(game: Game, in_worker: InWorker, file: File, is_preview: bool, is_in_game: bool) -> Prepared:
-    cast: Cast = await in_worker(partial(read_file, file.data, file.system, game.limits, file.options))
-    ids = None if is_preview else game.world.reserve_ids(len(cast.sheets))
+    parsed: ParsedFile = await in_worker(partial(read_file, file.data, file.system, game.limits, file.options))
+    ids = None if is_preview else game.world.reserve_ids(len(parsed.sheets))
     for _ in range(_TRIES):
         game.batch.flush()
         draft = Draft(game.world)
-        work = partial(_draft_import, draft, file, cast, game.limits, ids, game.now(), is_in_game)
+        work = partial(_draft_import, draft, file, parsed, game.limits, ids, game.now(), is_in_game)
         prepared: Prepared = await in_worker(work)
         game.batch.flush()
         if is_preview or prepared.problems or not draft.is_stale():
@@ -67,11 +67,11 @@ async def prepare_import(game: Game, in_worker: InWorker, file: File, is_preview
 
 
 def _draft_import(
-    draft: Draft, file: File, cast: Cast, limits: Limits, ids: range | None, now: int, is_in_game: bool
+    draft: Draft, file: File, parsed: ParsedFile, limits: Limits, ids: range | None, now: int, is_in_game: bool
 ) -> Prepared:
-    plan, edit, record = plan_import(draft.begin(), file.system.id, cast, limits), None, b""
+    plan, edit, record = plan_import(draft.begin(), file.system.id, parsed, limits), None, b""
     if ids is not None and not plan.problems:
-        for name in cast.sheets:
+        for name in parsed.sheets:
             draft.relies_on(name)
         if plan.entries or plan.new_traits:
             record = carry_out_import(draft, plan, ids)
@@ -133,7 +133,7 @@ def _for_the_game(lines: Iterable[str], total: int) -> list[str]:
     return [options.sub(lambda found: _IN_GAME[found[0]], line) for line in _shortened(lines, total)]
 
 
-def _report(plan: Import, is_applied: bool, is_in_game: bool) -> Event:
+def _report(plan: ImportPlan, is_applied: bool, is_in_game: bool) -> Event:
     def part(lines: Iterable[str], total: int) -> list[str]:
         return _for_the_game(lines, total) if is_in_game else list(lines)
 

@@ -26,6 +26,9 @@ class Track(Struct, frozen=True, omit_defaults=True):
     def level(self) -> str:
         return str(self.value) if self.most is None else f"{self.value}/{self.most}"
 
+    def notes(self) -> list[str]:
+        return [note for note, holds in (("harm", self.harm), ("shown", self.shown)) if holds]
+
 
 def track_named(tracks: tuple[Track, ...], name: str) -> Track | None:
     """By its whole name, or by an alias."""

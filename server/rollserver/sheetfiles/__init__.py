@@ -9,6 +9,4 @@ from rollserver.sheetfiles.model import ImportOptions, ParsedFile
 from rollserver.sheetfiles.reading import read_sheets
 from rollserver.sheetfiles.writing import write_csv, write_workbook
 
-Cast = ParsedFile
-
-__all__ = ["Cast", "ImportOptions", "ParsedFile", "read_sheets", "write_csv", "write_workbook"]
+__all__ = ["ImportOptions", "ParsedFile", "read_sheets", "write_csv", "write_workbook"]

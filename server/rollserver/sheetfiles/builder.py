@@ -1,16 +1,18 @@
 """The sheets of one file as they are gathered: checked names, checked values, and the cell that each came from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from rollconfig import Limits
 from rollserver.errors import Refusal, past_limit
+from rollserver.rules.tracks import Track
 from rollserver.sheetfiles.grid import Grid, Position, Remarks
 from rollserver.sheetfiles.headers import HeaderMatch, Headers
 from rollserver.sheetfiles.model import ImportOptions, SkillValues
-from rollserver.sheetfiles.values import Value, read_value
+from rollserver.sheetfiles.tracks import looks_like_track, read_track
+from rollserver.sheetfiles.values import Value, is_unset, read_value
 from rollserver.text.vocabulary import fold
-from rollserver.world.names import without_marks
+from rollserver.world.names import tidy_title, without_marks
 
 
 class SheetDraft:
@@ -23,6 +25,7 @@ class SheetDraft:
         self.values: dict[str, int | None] = {}
         self.positions: dict[str, Position] = {}
         self.skill_values: dict[str, SkillValues] = {}  # where a header or cell said which
+        self.tracks: dict[str, Track] = {}  # by folded name
 
     def sheet(self) -> dict[str, int | None]:
         """The values to import. A specialty that is set under one spelling is not also unset under another."""
@@ -115,6 +118,9 @@ class SheetBuilder:
     def put(self, draft: SheetDraft, match: HeaderMatch, position: Position, text: str) -> None:
         """Reads one cell onto a sheet."""
         trait = match.trait
+        if match.is_track:
+            self._put_track(draft, trait, position, text)
+            return
         value = self._value(trait, text)
         if isinstance(value, str):
             self.problems.add(position, value)
@@ -134,6 +140,22 @@ class SheetBuilder:
                 self.put(draft, specialty, position, dice)
             else:
                 self.problems.add(position, specialty.remark)
+
+    def _put_track(self, draft: SheetDraft, name: str, position: Position, text: str) -> None:
+        if is_unset(text):
+            return
+        try:
+            track = read_track(tidy_title(name, "track", self.limits), text)
+        except Refusal as refusal:
+            self.problems.add(position, refusal.message)
+            return
+        if draft.tracks.setdefault(fold(name), track) is not track:
+            self.problems.add(position, f"{draft.name}'s {name} is given twice.")
+
+    def note_if_track(self, position: Position, label: str, cells: Iterable[str]) -> None:
+        """For a header that is skipped. Dates and scores look the same as tracks, so none is read without its mark."""
+        if not label.startswith("#") and any(map(looks_like_track, cells)):
+            self.notes.add(position, f"If it holds a track, head it '{label[:40]} (track)'.")
 
     def _value(self, trait: str, text: str) -> Value | str:
         """A value or the cause of its refusal. A column holds few distinct texts, so each is read once."""

@@ -13,8 +13,10 @@ from msgspec.structs import replace
 from rollgrammar import plain, reads_as_dice
 from rollserver.errors import Refusal
 from rollserver.rules.system import System
+from rollserver.rules.tracks import track_named
 from rollserver.sheetfiles.labels import BOOKKEEPING, FALLBACK_NAME, NAME, NO_TRAIT, key
 from rollserver.sheetfiles.model import SkillValues
+from rollserver.sheetfiles.tracks import MARKS, TRACK_HEADER
 from rollserver.text.vocabulary import fold, near_matches
 from rollserver.text.wording import listed
 
@@ -47,6 +49,7 @@ class HeaderMatch(Struct, frozen=True):
     trait: str = ""
     remark: str = ""
     skill_values: SkillValues = ""
+    is_track: bool = False  # `trait` then names a track
 
 
 class _Label(Struct, frozen=True):
@@ -67,6 +70,7 @@ class Headers:
         self._matches: dict[str, HeaderMatch] = {}
         self._recognised: dict[str, bool] = {}
         self._spellings: dict[str, str] = {}
+        self._starting_tracks = system.starting_tracks({})
         self._use(system)
 
     def _use(self, system: System[Any]) -> None:
@@ -87,7 +91,7 @@ class Headers:
         """Whether a cell names a trait. This is cheap enough to ask of every possible header."""
         if text not in self._recognised:
             label = self._split(text) if len(text) <= _LONGEST_LABEL else _Label("")
-            self._recognised[text] = bool(self._exact(label.name) or self._abbreviated(label.name))
+            self._recognised[text] = bool(self._exact(label.name) or self._abbreviated(label.name) or self._track(text))
         return self._recognised[text]
 
     def match(self, text: str) -> HeaderMatch:
@@ -141,11 +145,28 @@ class Headers:
         too_loose = len(start) < _SHORTEST_ABBREVIATION or start in NO_TRAIT
         return [] if too_loose else self._by_start.get(start, [])
 
+    def _track(self, text: str) -> str:
+        """The name of the track that a header stands for, if any. A trait or a specialty comes first."""
+        if len(text) > _LONGEST_LABEL or text.startswith("#") or self._exact(text):
+            return ""
+        marked = TRACK_HEADER.fullmatch(text)
+        name = marked["name"] if marked else text
+        could_be_specialty = marked and marked["mark"].lower() == MARKS[0] and self.columns.specialties
+        if could_be_specialty and (self._exact(name) or self._abbreviated(name)):
+            return ""
+        starting = track_named(self._starting_tracks, name) if self._starting_tracks else None
+        if starting:
+            return starting.name
+        return name if marked else ""
+
     def _resolve(self, text: str) -> HeaderMatch:
         if text.startswith("#") and not text.endswith(("!", "?")):
             return HeaderMatch("skip")
         if len(text) > _LONGEST_LABEL:
             return HeaderMatch("doubtful", remark="This is too long to be a trait's name.")
+        track = self._track(text)
+        if track:
+            return HeaderMatch("trait", track, is_track=True)
         label = self._split(text)
         exact = self._exact(label.name)
         skipped = _NEVER_TRAITS - BOOKKEEPING if self.columns.takes_any_name else _NEVER_TRAITS

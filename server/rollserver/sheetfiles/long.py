@@ -92,6 +92,8 @@ class LongReader:
             return self._matches[label]
         has_value = looks_like_value(text)
         match = self._builder.trait((number, self._layout.trait), label, has_value, not is_unset(text))
+        if match is None:
+            self._builder.note_if_track((number, self._layout.trait), label, [text])
         # `Level` over every kind of trait says nothing about skills; `Levels learned` and `Final level` do.
         header = key(self._labels[self._layout.value])
         if match and not match.skill_values and header not in ("level", "levels"):

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rollserver.rules.tracks import Track
+
 #: What the number under one of `Columns.learned_skills` is: the levels learned, the final level, or not said.
 SkillValues = Literal["", "learned", "levels"]
 
@@ -25,3 +27,4 @@ class ParsedFile(Struct):
     notes: list[str] = []
     problems: list[str] = []
     options: ImportOptions = ImportOptions()  # those that it was read with
+    tracks: dict[str, list[Track]] = {}  # by character

@@ -11,13 +11,16 @@ from msgspec.structs import asdict, replace
 
 from rollconfig import Limits
 from rollserver.rules.system import System
+from rollserver.rules.tracks import Track, track_named
 from rollserver.sheetfiles import ImportOptions, ParsedFile, read_sheets
+from rollserver.sheetfiles.tracks import imported_over
 from rollserver.text.vocabulary import fold
 from rollserver.text.wording import counted
-from rollserver.world.drafts import Draft
+from rollserver.world.drafts import Draft, TrackEdit
 from rollserver.world.entities import Character, Sheet, Skill
 from rollserver.world.names import likenesses, tidy_name
 from rollserver.world.sheets import TraitChange, changes_between, edited
+from rollserver.world.tracks import MOST_TRACKS, Holder, sheet_tracks, tracks_of
 from rollserver.world.world import World
 
 
@@ -30,13 +33,19 @@ class SheetChange(Struct, frozen=True):
     is_player: bool
     changes: list[TraitChange]
     had_sheet: bool = False
+    tracks: tuple[TrackEdit, ...] = ()
+
+    @property
+    def is_change(self) -> bool:
+        return bool(self.changes or self.tracks)
 
     def __str__(self) -> str:
         if self.is_new:
-            values = ", ".join(f"{each.trait} {each.new}" for each in self.changes)
-            return f"New NPC {self.name}: {values or 'no traits'}"
+            values = [f"{each.trait} {each.new}" for each in self.changes]
+            values += [f"{each.name} {each.new.level()}" for each in self.tracks if each.new]
+            return f"New NPC {self.name}: {', '.join(values) or 'no traits'}"
         who = f"the player {self.name}" if self.is_player else self.name
-        return f"Change to {who}: {', '.join(map(str, self.changes))}"
+        return f"Change to {who}: {', '.join(map(str, [*self.changes, *self.tracks]))}"
 
 
 class ImportPlan(Struct, frozen=True):
@@ -62,9 +71,6 @@ class ImportPlan(Struct, frozen=True):
         yield from map(str, self.entries)
 
 
-Import = ImportPlan
-
-
 def read_file(data: bytes, system: System[Any], limits: Limits, options: ImportOptions) -> ParsedFile:
     """Reads a file under the game's rules for names. This is the slow part of an import, and needs no world."""
     return read_sheets(data, system, limits, options, lambda typed: tidy_name(typed, limits, keywords_allowed=True))
@@ -81,9 +87,11 @@ def plan_import(world: World, system: str, parsed: ParsedFile, limits: Limits) -
         if twins and not known:
             problems.append(f"{cell}: This looks too like {twins[0]}. Spell them alike, or apart.")
         seen |= dict.fromkeys(looks, name)
-        entry = _entry(world, system, name, known, edits)
-        if known and entry.changes and not (parsed.options.to_players or _is_verified(world, system, known)):
+        tracks = parsed.tracks.get(name, [])
+        entry = _with_tracks(world, system, _entry(world, system, name, known, edits), tracks)
+        if known and entry.is_change and not (parsed.options.to_players or _is_verified(world, system, known)):
             entry = _entry(world, system, *_stand_in(world, known, parsed, limits), edits)
+            entry = _with_tracks(world, system, entry, tracks)
             notes.append(
                 f"{cell}: A player chose this name, so the sheet waits as {entry.name}. If it is theirs, type "
                 f"+npc/give {entry.name}={known.name} in the game, or undo this and import with --to-players."
@@ -91,7 +99,8 @@ def plan_import(world: World, system: str, parsed: ParsedFile, limits: Limits) -
         values = world.sheet(entry.character, system).values
         if len(edited(values, {each.trait: each.new for each in entry.changes})) > limits.traits_per_sheet:
             problems.append(f"{cell}: The sheet would pass limits.traits_per_sheet.")
-        if entry.is_new or entry.changes:
+        problems += [f"{cell}: {problem}" for problem in _track_problems(world, system, entry)]
+        if entry.is_new or entry.is_change:
             entries.append(entry)
         else:
             unchanged += 1
@@ -128,6 +137,35 @@ def _entry(world: World, system: str, name: str, known: Character | None, edits:
     return SheetChange(known.name, known.id, False, not known.is_npc, changes_between(values, respelt), had_sheet)
 
 
+def _with_tracks(world: World, system: str, entry: SheetChange, tracks: list[Track]) -> SheetChange:
+    if not tracks:
+        return entry
+    sheet, rules = world.sheet(entry.character, system), world.catalog.systems[system]
+    before = sheet_tracks(sheet, rules)
+    # A starting track may follow traits that the same file changes.
+    values = edited(sheet.values, {each.trait: each.new for each in entry.changes})
+    after = sheet_tracks(replace(sheet, values=values), rules)
+    edits = []
+    for track in tracks:
+        held = track_named(after, track.name)
+        new = imported_over(held, track)
+        if new != held:
+            old = track_named(before, new.name) if track_named(sheet.tracks, new.name) else None
+            edits.append(TrackEdit(new.name, old, new))
+    return replace(entry, tracks=tuple(edits))
+
+
+def _track_problems(world: World, system: str, entry: SheetChange) -> Iterator[str]:
+    if not entry.tracks:
+        return
+    for name, _, track in entry.tracks:
+        if track and track.at(track.value) != track:
+            yield f"{name} cannot be {track.level()}. Give its most too, as in {track.value}/{track.value}."
+    held = tracks_of(world, Holder(entry.character, system))
+    if len({each.name for each in held} | {each.name for each in entry.tracks}) > MOST_TRACKS:
+        yield f"A sheet has {MOST_TRACKS} tracks at most."
+
+
 def carry_out_import(draft: Draft, plan: ImportPlan, ids: range) -> bytes:
     """Makes the plan's changes in the draft, and gives the record that `undo_import` takes."""
     world, fresh_ids, entries = draft.world, iter(ids), []
@@ -138,7 +176,7 @@ def carry_out_import(draft: Draft, plan: ImportPlan, ids: range) -> bytes:
             npc = world.characters.put(Character(next(fresh_ids), entry.name, "npc", world.meta.lobby))
             entry = replace(entry, character=npc.id)
         draft.relies_on(entry.name, entry.character)
-        draft.edit(entry.character, plan.system, entry.changes)
+        draft.edit(entry.character, plan.system, entry.changes, entry.tracks)
         entries.append(Raw(msgspec.json.encode(entry)))  # one at a time, since each call holds up every other thread
     record = asdict(plan) | {"entries": entries, "notes": []}
     return zlib.compress(msgspec.json.encode(record), 1)
@@ -165,13 +203,15 @@ def undo_import(draft: Draft, record: bytes) -> tuple[ImportPlan, list[str]]:
             continue
         values = world.sheet(character.id, plan.system).values
         edits = {each.trait: each.old for each in entry.changes if values.get(each.trait) == each.new}
-        draft.edit(character.id, plan.system, changes_between(values, edits))
+        stored = world.sheet(character.id, plan.system).tracks
+        tracks = [TrackEdit(name, new, old) for name, old, new in entry.tracks if new in stored]
+        draft.edit(character.id, plan.system, changes_between(values, edits), tracks)
         sheet = world.sheet(character.id, plan.system)
         if not entry.had_sheet and replace(sheet, changed={}) == Sheet(character.id, plan.system):
             world.sheets.remove(sheet)
-        if entry.is_new and not any(each.values for each in world.sheets_of(character.id)):
+        if entry.is_new and not any(each.values or each.tracks for each in world.sheets_of(character.id)):
             world.remove_npc(character)
-        elif entry.is_new or len(edits) < len(entry.changes):
+        elif entry.is_new or len(edits) < len(entry.changes) or len(tracks) < len(entry.tracks):
             left.append(f"Left alone: what has been set on {character.name} since.")
     in_use = {trait.partition("/")[0] for each in world.sheets if each.system == plan.system for trait in each.values}
     for name in plan.new_traits:
@@ -181,7 +221,16 @@ def undo_import(draft: Draft, record: bytes) -> tuple[ImportPlan, list[str]]:
     return plan, left
 
 
-def sheets_to_export(world: World, system: str) -> dict[str, dict[str, int]]:
+def _exported(world: World, system: str) -> dict[str, Sheet]:
     """Every sheet but the samples' and those that expire with a scene."""
     kept = (each for each in world.characters if not (each.sample or each.scene))
-    return {each.name: sheet.values for each in kept if (sheet := world.sheets.get(f"{each.id}:{system}"))}
+    return {each.name: sheet for each in kept if (sheet := world.sheets.get(f"{each.id}:{system}"))}
+
+
+def sheets_to_export(world: World, system: str) -> dict[str, dict[str, int]]:
+    return {name: sheet.values for name, sheet in _exported(world, system).items()}
+
+
+def tracks_to_export(world: World, system: str) -> dict[str, tuple[Track, ...]]:
+    rules = world.catalog.systems[system]
+    return {name: sheet_tracks(sheet, rules) for name, sheet in _exported(world, system).items()}

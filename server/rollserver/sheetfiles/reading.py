@@ -64,6 +64,7 @@ def read_sheets(
         notes + builder.notes.lines(),
         builder.problems.lines(),
         options,
+        {draft.name: list(draft.tracks.values()) for draft in drafts if draft.tracks},
     )
 
 

@@ -124,7 +124,7 @@ class _Section:
         names = under.pop(self._name, {})
         rivals = name_columns(self._labels, self._builder.headers)
         traits: dict[int, HeaderMatch] = {}
-        taken: dict[str, int] = {}
+        taken: dict[tuple[str, bool], int] = {}
         for column, cells in sorted(under.items()):
             position = (self._header, column)
             if cells and cells == names:  # the header row again, where characters are columns
@@ -135,10 +135,10 @@ class _Section:
             elif column not in self._labels:
                 self._unlabelled(column, cells)
             elif match := self._trait(column, cells):
-                if taken.setdefault(match.trait, column) == column:
+                if taken.setdefault((match.trait, match.is_track), column) == column:
                     traits[column] = match
                 else:
-                    other = self._grid.address((self._header, taken[match.trait]))
+                    other = self._grid.address((self._header, taken[match.trait, match.is_track]))
                     self._problems.add(position, f"{match.trait} is in the file twice, here and at {other}.")
         return traits
 
@@ -151,7 +151,10 @@ class _Section:
             kind, values = "skip", 0  # a title or footer shares its column with the labels
         # A stray number among prose does not make a trait of the column.
         has_values = values > 0 and (kind == "doubtful" or values * 2 >= len(texts))
-        return self._builder.trait((self._header, column), label, has_values, bool(texts) or kind == "skip")
+        match = self._builder.trait((self._header, column), label, has_values, bool(texts) or kind == "skip")
+        if match is None:
+            self._builder.note_if_track((self._header, column), label, texts)
+        return match
 
     def _unlabelled(self, column: int, cells: dict[int, str]) -> None:
         word = self._grid.column_word

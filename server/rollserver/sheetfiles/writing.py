@@ -2,48 +2,59 @@
 
 import csv
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rollserver.rules.system import System
+from rollserver.rules.tracks import Track
 from rollserver.sheetfiles import labels
 from rollserver.sheetfiles.headers import AS_WRITTEN, Headers
+from rollserver.sheetfiles.tracks import MARKS, format_track
 from rollserver.text.vocabulary import fold
 
 Sheets = Mapping[str, Mapping[str, int]]
+Tracks = Mapping[str, Sequence[Track]]
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
 
 
-def write_csv(sheets: Sheets, system: System[Any], separator: str = ",") -> str:
+def write_csv(sheets: Sheets, system: System[Any], separator: str = ",", tracks: Tracks | None = None) -> str:
     out = io.StringIO()
-    csv.writer(out, delimiter=separator, lineterminator="\n").writerows(_rows(sheets, system))
+    csv.writer(out, delimiter=separator, lineterminator="\n").writerows(_rows(sheets, system, tracks or {}))
     return out.getvalue()
 
 
-def write_workbook(sheets: Sheets, system: System[Any]) -> bytes:
+def write_workbook(sheets: Sheets, system: System[Any], tracks: Tracks | None = None) -> bytes:
     from openpyxl import Workbook  # slow to import, and most runs never need it
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet(system.id)
     sheet.freeze_panes = "B2"
     sheet.column_dimensions["A"].width = 28
-    for row in _rows(sheets, system):
+    for row in _rows(sheets, system, tracks or {}):
         sheet.append(row)
     out = io.BytesIO()
     book.save(out)
     return out.getvalue()
 
 
-def _rows(sheets: Sheets, system: System[Any]) -> list[list[str | int | None]]:
+def _rows(sheets: Sheets, system: System[Any], tracks: Tracks) -> list[list[str | int | None]]:
     headers = Headers(system)
     traits = _traits(sheets, headers)
     rows: list[list[str | int | None]] = [
         ["Name", *(_escape_formula(_header(trait, sheets, headers)) for trait in traits)]
     ]
+    track_names = {fold(track.name): track.name for held in tracks.values() for track in held}
+    rows[0] += [_track_header(name, headers) for name in track_names.values()]
     for name in sorted(sheets, key=lambda name: (fold(name), name)):
         is_mistakable = labels.is_total(name) or (not sheets[name] and labels.is_caption(name))
         rows.append([f"'{name}" if is_mistakable else _escape_formula(name), *map(sheets[name].get, traits)])
+        cells = {fold(track.name): format_track(track) for track in tracks.get(name, ())}
+        rows[-1] += map(cells.get, track_names)
     return rows
+
+
+def _track_header(name: str, headers: Headers) -> str:
+    return next(header for header in (f"{name} ({mark})" for mark in MARKS) if headers.match(header).is_track)
 
 
 def _traits(sheets: Sheets, headers: Headers) -> list[str]:

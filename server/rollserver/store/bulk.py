@@ -6,10 +6,12 @@ from typing import Any
 
 import msgspec
 
+from rollserver.store.tracks import Statement, change_row
 from rollserver.world.drafts import Edit
 from rollserver.world.tables import Change
+from rollserver.world.track_changes import TrackChange
+from rollserver.world.tracks import Holder
 
-Statement = tuple[str, tuple[Any, ...]]
 _ROWS_AT_ONCE = 150  # so that a statement stays within the 999 values that any SQLite takes
 
 
@@ -37,5 +39,15 @@ def entity_statements(changes: Sequence[Change]) -> Iterator[Statement]:
 
 
 def history_statements(edits: Iterable[Edit], time: int, author: str, note: str) -> Iterator[Statement]:
-    rows = [(each.character, each.system, time, author, _blob(each.changes), note) for each in edits]
+    rows = [(each.character, each.system, time, author, _blob(each.changes), note) for each in edits if each.changes]
     return _statements("INSERT INTO sheet_changes VALUES {}", "(NULL, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def track_statements(edits: Iterable[Edit], time: int, author: str, note: str) -> Iterator[Statement]:
+    rows = []
+    for edit in edits:
+        holder = Holder(edit.character, edit.system)
+        for name, old, new in edit.tracks:
+            change = TrackChange(holder, name, "added" if new else "removed", old, new, time, author, reason=note)
+            rows.append(change_row(change))
+    return _statements("INSERT INTO track_changes VALUES {}", "(NULL, ?, ?, ?, ?, ?, ?)", rows)

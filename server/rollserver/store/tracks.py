@@ -14,10 +14,13 @@ Statement = tuple[str, tuple[Any, ...]]
 _decode = msgspec.json.Decoder(TrackChange).decode
 
 
-def add_change(change: TrackChange) -> Statement:
+def change_row(change: TrackChange) -> tuple[Any, ...]:
     holder, stands = change.holder, change.how != "taken_back"
-    row = (holder.id, holder.system, change.by_id, change.receipt or None, stands, msgspec.json.encode(change))
-    return "INSERT INTO track_changes VALUES (NULL, ?, ?, ?, ?, ?, ?)", row
+    return (holder.id, holder.system, change.by_id, change.receipt or None, stands, msgspec.json.encode(change))
+
+
+def add_change(change: TrackChange) -> Statement:
+    return "INSERT INTO track_changes VALUES (NULL, ?, ?, ?, ?, ?, ?)", change_row(change)
 
 
 def strike_entry(entry: Entry) -> Statement:

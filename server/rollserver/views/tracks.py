@@ -58,7 +58,7 @@ def statuses(world: World, characters: Iterable[int], system: str) -> dict[int, 
 def _described(tracks: Iterable[Track]) -> str:
     parts = []
     for track in tracks:
-        notes = ", ".join(note for note, holds in (("harm", track.harm), ("shown", track.shown)) if holds)
+        notes = ", ".join(track.notes())
         parts.append(f"{track.name} {track.level()} ({notes})" if notes else f"{track.name} {track.level()}")
     return ", ".join(parts)
 

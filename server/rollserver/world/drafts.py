@@ -1,15 +1,31 @@
 """A copy of a game's characters and sheets, on which a worker makes a change too large for the reactor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from rollserver.rules.tracks import Track
 from rollserver.world.entities import Character
 from rollserver.world.names import likenesses
 from rollserver.world.sheets import TraitChange, edited
 from rollserver.world.tables import Change
+from rollserver.world.tracks import with_track
 from rollserver.world.world import World
 
 _COPIED = ("charter", "character", "sheet", "skill")
+
+
+class TrackEdit(NamedTuple):
+    """None stands for no track, or for a starting track that the sheet does not store."""
+
+    name: str
+    old: Track | None
+    new: Track | None
+
+    def __str__(self) -> str:
+        old, new = (track.level() if track else "unset" for track in (self.old, self.new))
+        return f"{self.name} {old} -> {new}"
 
 
 class Edit(NamedTuple):
@@ -18,6 +34,7 @@ class Edit(NamedTuple):
     character: int
     system: str
     changes: list[TraitChange]
+    tracks: Sequence[TrackEdit] = ()
 
 
 class Draft:
@@ -44,11 +61,14 @@ class Draft:
         self._likenesses |= likenesses(name)
         self._characters.add(character)
 
-    def edit(self, character: int, system: str, changes: list[TraitChange]) -> None:
+    def edit(self, character: int, system: str, changes: list[TraitChange], tracks: Sequence[TrackEdit] = ()) -> None:
         sheet = self.world.sheet(character, system)
-        self.world.sheets.update(sheet, values=edited(sheet.values, {each.trait: each.new for each in changes}))
-        if changes:
-            self.edits.append(Edit(character, system, changes))
+        sheet = replace(sheet, values=edited(sheet.values, {each.trait: each.new for each in changes}))
+        for name, _, track in tracks:
+            sheet = with_track(sheet, self.world.catalog.systems[system], name, track)
+        self.world.sheets.put(sheet)
+        if changes or tracks:
+            self.edits.append(Edit(character, system, changes, tracks))
 
     def end(self) -> None:
         self._characters.update(self.world.names.sharing(self._likenesses))

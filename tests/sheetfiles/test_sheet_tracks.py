@@ -1,0 +1,65 @@
+"""Tracks in spreadsheets."""
+
+import pytest
+
+from night_support import shell, upload
+from rollserver.rules.tracks import Track
+from sheetfile_support import only_problem, read, values
+
+EXPORT = """Name,Will,Health (track),Will (as a track),Gold (track)
+Ann,3,8/12 shown,0/4 harm,
+Bo,2,5/5,,20
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Will,Health (track)\nAnn,3,8/12\nBo,2,\n",
+        ",Ann,Bo\nWill,3,2\nHealth (track),8 of 12,-\n",
+        "Name,Trait,Value\nAnn,Will,3\nAnn,Health [Track],'8 / 12\nBo,Will,2\n",
+    ],
+)
+def test_each_shape_holds_tracks(text):
+    parsed = read(text)
+    assert values(parsed) == {"Ann": {"Will": 3}, "Bo": {"Will": 2}}
+    assert parsed.tracks == {"Ann": [Track("Health", 8, 12)]}
+
+
+def test_a_header_without_the_mark_is_no_track():
+    parsed = read("Name,Survival (Track),Awareness (track),Health\nAnn,1,2,8/12\n")
+    assert values(parsed) == {"Ann": {"Survival/Track": 1, "Awareness/Track": 2}}
+    assert parsed.tracks == {} and "head it 'Health (track)'" in parsed.notes[-1]
+
+
+@pytest.mark.parametrize(("cell", "why"), [("12/8", "cannot be 12/8"), ("08-Dec", "8 of 12"), ("-1", "8/12 or 8")])
+def test_a_cell_that_is_no_track(cell, why):
+    assert why in only_problem(read(f"Name,Will,Health (track)\nAnn,3,{cell}\n"))
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx"])
+def test_an_export_imports_to_the_same_tracks(tmp_path, form):
+    file = tmp_path / "sheets"
+    file.write_text(EXPORT)
+    for folder in ("first", "second"):
+        options = ("--data", tmp_path / folder, "--system", "chronicle")
+        assert "2 new NPCs" in shell("import", file, *options).out
+        assert shell("export", *options).out == EXPORT
+        file.write_bytes(shell("export", *options, "--format", form).data)
+        assert "2 unchanged" in shell("import", file, *options).out
+
+
+def test_an_import_is_in_the_history_and_can_be_undone(table):
+    mon, ann = table.monitor(), table.player("Ann")
+    ann.do("+track/add/shown Health 3/12")
+    file = "Name,Health (track),Gold (track),Fame (track)\nAnn,8,20,1\n"
+    upload(mon, file)
+    assert "Ann NPC" in mon.do("+import/preview")
+    mon.do("+import/accept/to-players")
+    assert "Health 3/12 -> 8/12, Gold unset -> 20" in ann.heard()
+    assert 'Health 3/12 -> 8/12 (added): "imported"' in ann.do("+track/history")
+    ann.do("+track Gold -1")
+    assert "Left alone" in mon.do("+import/undo")
+    assert ann.do("+tracks") == "Ann's tracks: Health 3/12 (shown), Gold 19"
+    upload(mon, file.replace("8", "13"))
+    assert "Health cannot be 13/12" in mon.do("+import/preview/to-players")
