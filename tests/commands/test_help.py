@@ -48,7 +48,7 @@ def test_a_systems_examples_work_in_its_sample_room(table, system):
 
 def test_every_command_has_help_an_example_a_family_and_a_permission(new_table):
     visitor = new_table("limits.throttle=false").visitor()
-    index = visitor.do("help")
+    index = visitor.do("help commands")
     for name, each in COMMANDS.items():
         assert each.help and each.examples
         assert each.family in FAMILIES or name == "help"

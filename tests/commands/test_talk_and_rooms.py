@@ -29,7 +29,7 @@ def test_each_way_of_talking_reaches_the_room_alone(table, trio):
         "ooc brb": '<OOC> Ann says, "brb"',
         "+ooc :nods": "<OOC> Ann nods",
         "@emit >> Bob fails [K7QF2M]": "Ann narrates: > > Bob fails [K7QF2M]",
-        "say %r$1 {0} %s": 'Ann says, "%r$1 {0} %s"',
+        "say %n$1 {0} %s": 'Ann says, "%n$1 {0} %s"',
     }.items():
         assert ann.do(typed) == bob.heard() == line
         assert table.who_heard() == set()

@@ -10,6 +10,7 @@ from rollserver.engine.context import CommandContext
 from rollserver.engine.presence import move
 from rollserver.engine.rooms import remove_room, tell_of_change
 from rollserver.errors import Refusal
+from rollserver.text.prose import read_prose
 from rollserver.text.vocabulary import fold
 from rollserver.text.wording import listed
 from rollserver.views.events.rooms import CharacterShown, Invited, RoomList, RoomListed
@@ -114,8 +115,9 @@ def system(context: CommandContext) -> None:
 
 @command("+room/describe [<text>]", "+room/describe Tarred ropes and gulls.", need="keeper", scope="rooms", speaks=True)
 def describe(context: CommandContext) -> None:
-    """Sets what look shows of this room. With no text, clears it."""
-    room = context.world.rooms.update(context.room, description=short_note(context.text, "A description"))
+    """Sets what look shows of this room. With no text, clears it. %r starts a new line: see help prose."""
+    description = read_prose(short_note(context.text, "A description"))
+    room = context.world.rooms.update(context.room, description=description)
     tell_of_change(context, room, "changes the room's description.")
 
 

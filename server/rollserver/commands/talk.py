@@ -1,6 +1,8 @@
 """Talk."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import astuple, replace
 
@@ -9,14 +11,18 @@ from rollserver.engine import permissions
 from rollserver.engine.announcing import check_inbox_capacity, tell_players, tell_room, unveil
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
+from rollserver.engine.pages import last_correspondents
 from rollserver.engine.rolling import Prepared, check_count, prepare, roll_all
 from rollserver.errors import Refusal
+from rollserver.text.prose import format_prose, read_prose
 from rollserver.text.wording import listed
-from rollserver.views.events.talk import Paged, Speech, SpeechKind, Whispered
+from rollserver.views.events.talk import Announcement, Paged, Speech, SpeechKind, Whispered
 from rollserver.views.messages import notice
 from rollserver.views.secrecy.characters import check_own_npc
+from rollserver.views.secrecy.rooms import check_not_confined
 from rollserver.world.entities import Character
 from rollserver.world.finding import Finder
+from rollserver.world.name_lists import LONGEST_NAME_WORDS
 
 _INLINE_ROLL = re.compile(r"(?<!\\)\[\[([^\[\]]*)\]\]")
 _QUOTES = '"“”„'
@@ -42,8 +48,12 @@ def _unquoted(text: str) -> str:
     return (inner[:-1] if quotes == 1 and inner[-1] in _QUOTES else text) or text
 
 
-def _unescaped(text: str) -> str:
-    return text.replace("\\[[", "[[")
+def _words(context: CommandContext, typed: str) -> str:
+    """What a player's text stands for. One that comes to nothing is refused."""
+    words = read_prose(typed.replace("\\[[", "[["))
+    if not words.strip():
+        raise context.misused()
+    return words
 
 
 def _inline_rolls(context: CommandContext, text: str, actor: Character) -> list[Prepared]:
@@ -69,12 +79,15 @@ def _inline_rolls(context: CommandContext, text: str, actor: Character) -> list[
     return prepared
 
 
-def _speak(context: CommandContext, how: SpeechKind, words: str, line: str, actor: Character | None = None) -> None:
-    me = context.me
-    rolls = _inline_rolls(context, words, actor or me) if how != "ooc" else []
+def _speak(
+    context: CommandContext, how: SpeechKind, typed: str, line_of: Callable[[str], str], actor: Character | None = None
+) -> None:
+    """`line_of` makes the room's line from the words."""
+    me, actor, words = context.me, actor or context.me, _words(context, typed)
+    rolls = _inline_rolls(context, typed, actor) if how != "ooc" else []
     context.transaction.allow_loss()
-    line, words = _unescaped(line), _unescaped(words)
-    event = Speech(text=line, how=how, who=(actor or me).name, by=me.name, room=context.room.name, words=words)
+    text = format_prose(line_of(words))
+    event = Speech(text=text, how=how, who=actor.name, by=me.name, room=context.room.name, words=words)
     tell_room(context.transaction, me.id, me.room, event)
     if rolls:
         roll_all(context, *rolls)
@@ -85,8 +98,7 @@ def say(context: CommandContext) -> None:
     """Speaks to the room. A double quote is short for say."""
     if not context.text.strip(_QUOTES + " "):
         raise context.misused()
-    words = _unquoted(context.text)
-    _speak(context, "say", words, f'{context.me.name} says, "{words}"')
+    _speak(context, "say", _unquoted(context.text), lambda words: f'{context.me.name} says, "{words}"')
 
 
 @command(
@@ -101,26 +113,26 @@ def say(context: CommandContext) -> None:
 def pose(context: CommandContext) -> None:
     """Shows your character doing something. A colon is short for pose. A roll in double square brackets is rolled,
     on a line of its own with its own receipt; that works in say, @emit and +as too. A backslash before the
-    brackets keeps them as text."""
-    _speak(context, "pose", context.text, _posed(context.me.name, ":", context.required()))
+    brackets keeps them as text. %r starts a new line and %t indents: see help prose."""
+    _speak(context, "pose", context.text, partial(_posed, context.me.name, ":"))
 
 
 @command("; <text>", ";'s horse bolts.", scope="talk", speaks=True, aliases=("semipose",), batched=True)
 def semipose(context: CommandContext) -> None:
     """A pose with no space after your name, for text that starts with punctuation."""
-    _speak(context, "pose", context.text, _posed(context.me.name, ";", context.required()))
+    _speak(context, "pose", context.text, partial(_posed, context.me.name, ";"))
 
 
 @command("ooc <text>", "ooc Back in five minutes.", "ooc :nods.", scope="talk", speaks=True, batched=True)
 def ooc(context: CommandContext) -> None:
     """Speaks to the room out of character. Scene logs leave it out unless asked."""
-    _speak(context, "ooc", context.text, f"<OOC> {_said(context.me.name, 'says', context.required())}")
+    _speak(context, "ooc", context.text, lambda words: f"<OOC> {_said(context.me.name, 'says', words)}")
 
 
 @command("@emit <text>", "@emit Thunder rolls over the hills.", scope="talk", speaks=True, batched=True)
 def emit(context: CommandContext) -> None:
     """Narrates to the room. Your name comes first, so that nobody can forge another's line."""
-    _speak(context, "emit", context.text, f"{context.me.name} narrates: {context.required()}")
+    _speak(context, "emit", context.text, lambda words: f"{context.me.name} narrates: {words}")
 
 
 def _name_and_text(context: CommandContext, finder: Finder) -> tuple[str, str]:
@@ -156,15 +168,16 @@ def speak_as(context: CommandContext) -> None:
     mark, words = (found[1] or "").strip().lower(), found[2]
     if not words:
         raise context.misused()
-    how: SpeechKind
-    if mark in (":", ";", "pose"):
-        how, line = "pose", _posed(npc.name, mark, words)
-    else:
-        words = _unquoted(words)
-        how, line = "say", f'{npc.name} says, "{words}"'
-    if _could_pass_for_a_player(context, line):
-        line += f" (played by {context.me.name})"
-    _speak(context, how, words, line, npc)
+    is_pose = mark in (":", ";", "pose")
+
+    def line_of(words: str) -> str:
+        line = _posed(npc.name, mark, words) if is_pose else f'{npc.name} says, "{words}"'
+        if not _could_pass_for_a_player(context, line):
+            return line
+        first, newline, rest = line.partition("\n")
+        return f"{first} (played by {context.me.name}){newline}{rest}"
+
+    _speak(context, "pose" if is_pose else "say", words if is_pose else _unquoted(words), line_of, npc)
     unveil(context.transaction, [npc.id], context.world.players_in[context.me.room])
 
 
@@ -180,7 +193,7 @@ def _recipients(context: CommandContext, groups: tuple[str, ...]) -> tuple[list[
 
 def _send_privately(context: CommandContext, kind: str, room: int, recipients: list[Character], text: str) -> None:
     me, names = context.me, [each.name for each in recipients]
-    text = _unescaped(text)
+    text = _words(context, text)
     context.transaction.allow_loss()
     if text[0] in ":;" and text[1:].strip():
         line = f"({kind} to {listed(names)}) {_said(me.name, '', text)}"
@@ -188,20 +201,39 @@ def _send_privately(context: CommandContext, kind: str, room: int, recipients: l
         verb = "pages" if kind == "page" else "whispers to"
         line = _said(me.name, f"{verb} {listed(names)}", text)
     event_class = Paged if kind == "page" else Whispered
-    event = event_class(text=line, by=me.name, to=names, words=text)
+    event = event_class(text=format_prose(line), by=me.name, to=names, words=text)
     tell_players(context.transaction, me.id, room, [me.id, *(each.id for each in recipients)], event)
 
 
+def _is_reply(context: CommandContext) -> bool:
+    """Whether a page names nobody. `tell nim hello` and `page Nim, Mick hello` only lack their =, and must not go to
+    someone else."""
+    if "=" in context.text:
+        return context.text.startswith("=")
+    if context.line.split()[0].lower() not in ("page", "p"):
+        return False
+    words = re.split(r"[\s,:]+", context.text.replace('"', ""), maxsplit=LONGEST_NAME_WORDS)
+    for name in (" ".join(words[:length]) for length in range(1, min(len(words), LONGEST_NAME_WORDS) + 1)):
+        if name.lower() == "monitors" or context.players.exact(name):
+            rest = context.text.partition(name)[2].lstrip('",: ') or "<text>"
+            raise Refusal(f"Put = after the name, as in: page {name}={rest[:40]}", "syntax")
+    return bool(context.text)
+
+
 @command(
-    "page <names>=<text>",
+    "page [<names>=]<text>",
     "page Nim=Are you ready?",
     "page monitors=I need a ruling.",
     scope="talk",
     aliases=("p", "tell", "msg", "dm", "pm"),
 )
-def page(context: CommandContext) -> None:
-    """Sends a private message to players anywhere. One who is away gets it at their next login."""
-    recipients, text = _recipients(context, ("monitors",))
+async def page(context: CommandContext) -> None:
+    """Sends a private message to players anywhere. One who is away gets it at their next login. Without names, it
+    answers the last page that you sent or got. If those words start with a name or hold an =, type page =<text>."""
+    if _is_reply(context):
+        recipients, text = await last_correspondents(context), context.text.removeprefix("=").strip()
+    else:
+        recipients, text = _recipients(context, ("monitors",))
     if not all(each.is_monitor for each in recipients):
         permissions.check_not_muted(context)
     check_inbox_capacity(context.transaction, context.me, recipients)
@@ -219,3 +251,12 @@ def whisper(context: CommandContext) -> None:
         if each.room != context.me.room or each.id not in context.game.registry.online:
             raise Refusal(f"{each.name} is not here. Use page for someone elsewhere or away.", "not_found")
     _send_privately(context, "whisper", context.me.room, recipients, text)
+
+
+@command("@wall <text>", "@wall The game restarts in five minutes.", need="monitor", scope="moderate", speaks=True)
+def wall(context: CommandContext) -> None:
+    """Tells everyone who is online, in every room."""
+    me, words = context.me, _words(context, context.text)
+    check_not_confined(context.viewer, "@wall reaches every room, and this token does not.")
+    event = Announcement(text=format_prose(f'{me.name} announces to everyone, "{words}"'), by=me.name, words=words)
+    tell_players(context.transaction, me.id, 0, context.game.registry.listening, event)

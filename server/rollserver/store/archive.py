@@ -160,6 +160,9 @@ class Archive:
         sql = f"SELECT room, first, coalesce(last, {LAST}) FROM stays WHERE player = ?"
         return self._db.execute(sql, (player,)).fetchall()
 
+    def was_delivered(self, seq: int, player: int) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM deliveries WHERE player = ? AND seq = ?", (player, seq)).fetchone())
+
     def waiting(self, player: int, most: int) -> list[Row]:
         """The newest of what was sent to a player while they were away, oldest first."""
         sql = "deliveries d JOIN history h USING (seq) WHERE player = ? AND waiting ORDER BY d.seq DESC LIMIT ?"

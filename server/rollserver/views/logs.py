@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from rollserver.text.prose import MARGIN
 from rollserver.text.safety import ascii_json
 from rollserver.text.times import format_moment
 from rollserver.views.events.scenes import Scene
@@ -38,12 +39,21 @@ class Line(NamedTuple):
     text: str
 
 
-def _lines(entries: list[Entry]) -> list[Line]:
-    kinds = (entry["how"] if entry["event"] == "speech" else entry["event"] for entry in entries)
-    return [
-        Line(kind, _LABELS.get(kind, ""), entry["text"].replace("\n", " "))
-        for kind, entry in zip(kinds, entries, strict=True)
-    ]
+def _line(entry: Entry) -> Line:
+    if entry["event"] == "speech":
+        return Line(entry["how"], "", entry["text"])
+    return Line(entry["event"], _LABELS.get(entry["event"], ""), entry["text"].replace("\n", " "))
+
+
+def _paragraph(line: Line, label: str, escaped: Callable[[str], str], line_break: str) -> str:
+    """One entry, whose later lines keep their margin and their indent. `label` is a format for the game's label."""
+    first, *later = line.text.split("\n")
+    parts = [label.format(line.label) + escaped(first) if line.label else escaped(first)]
+    for text in later:
+        text = text.removeprefix(MARGIN)
+        indent = len(text) - len(text.lstrip(" "))
+        parts.append(escaped(MARGIN) + "&nbsp;" * indent + escaped(text[indent:]) if text else escaped(MARGIN))
+    return line_break.join(parts)
 
 
 def _about(scene: Scene) -> str:
@@ -51,7 +61,7 @@ def _about(scene: Scene) -> str:
 
 
 def _text(scene: Scene, entries: list[Entry]) -> str:
-    body = [f"[{line.label}] {line.text}" if line.label else line.text for line in _lines(entries)]
+    body = [f"[{line.label}] {line.text}" if line.label else line.text for line in map(_line, entries)]
     return "\n".join([f"Scene: {scene.title}", _about(scene), "", *body]) + "\n"
 
 
@@ -60,7 +70,7 @@ def _markdown(scene: Scene, entries: list[Entry]) -> str:
         # Spaces before a line would make it code, or hide that it starts a list.
         return _LIST_NUMBER.sub(r"\g<0>\\", _MARKDOWN.sub(r"\\\g<0>", text.strip()))
 
-    body = [f"> **{line.label}:** " * bool(line.label) + escaped(line.text) for line in _lines(entries)]
+    body = [_paragraph(line, "> **{}:** ", escaped, "\\\n") for line in map(_line, entries)]
     return "\n\n".join([f"# {escaped(scene.title)}", f"*{escaped(_about(scene))}*", *body]) + "\n"
 
 
@@ -70,7 +80,7 @@ def _wiki(scene: Scene, entries: list[Entry]) -> str:
         safe = html.escape(text, quote=False).replace("~", "&#126;").replace("{", "&#123;")
         return f"<nowiki>{safe}</nowiki>"
 
-    body = [f": '''{line.label}:''' " * bool(line.label) + escaped(line.text) for line in _lines(entries)]
+    body = [_paragraph(line, ": '''{}:''' ", escaped, "<br>") for line in map(_line, entries)]
     return "\n\n".join([f"== {escaped(scene.title)} ==", f"''{escaped(_about(scene))}''", *body]) + "\n"
 
 
@@ -84,8 +94,8 @@ def _html(scene: Scene, entries: list[Entry]) -> str:
         f'<p class="about">{html.escape(_about(scene))}</p>',
     ]
     body = [
-        f'<p class="{line.kind}">{f"<b>{line.label}:</b> " * bool(line.label)}{html.escape(line.text)}</p>'
-        for line in _lines(entries)
+        f'<p class="{line.kind}">{_paragraph(line, "<b>{}:</b> ", html.escape, "<br>")}</p>'
+        for line in map(_line, entries)
     ]
     return "\n".join([*head, *body, "</html>"]).encode("ascii", "xmlcharrefreplace").decode() + "\n"
 

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import UNSET
 
 from rollserver.rules.system import System
+from rollserver.text.prose import format_prose
 from rollserver.text.wording import listed
 from rollserver.views.events.rooms import RoomChanged, RoomListed, RoomShown, SystemShown
 from rollserver.views.events.scenes import InitiativeOrder, Place, Scene, SceneChange, SceneChanged
@@ -47,7 +48,7 @@ def room_event(world: World, viewer: Character, online: Container[int]) -> RoomS
     npc_names = sorted(npc.name for npc in npcs if world.exists_for(viewer, npc))
     lines = [_heading(room)]
     if room.description:
-        lines.append(f"Description: {room.description}")
+        lines.append(f"Description: {format_prose(room.description)}")
     if players:
         lines.append(f"Here: {some_names(players)}")
     if npc_names:

@@ -36,6 +36,12 @@ TOPICS = {
             "+roll Observation vs Bandit1-3",
         ),
     ),
+    "prose": Topic(
+        "In talk, pages and descriptions, %r starts a new line, %t indents and %b is a space. A backslash keeps one as "
+        "it is, as in \\%r, and any other % stays as typed. Each later line is shown behind a bar, so that nobody can "
+        "forge a line.",
+        (":opens the door.%r%r%tBeyond it, stairs lead down.",),
+    ),
     "secrets": Topic(
         "A plain roll goes to the room, and later to anyone with its receipt.\n"
         "to <names>: you and those named, wherever they are, and at their next login if away.\n"

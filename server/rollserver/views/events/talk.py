@@ -12,7 +12,8 @@ Movement = Literal["connected", "disconnected", "arrived", "left"]
 
 
 class Speech(Event, frozen=True, kw_only=True, tag="speech"):
-    """Something is said to the room. `who` differs from `by` for an NPC."""
+    """Something is said to the room. `who` differs from `by` for an NPC. `words` may hold line breaks, and only
+    `text` sets the later lines off."""
 
     how: SpeechKind
     who: str
@@ -36,6 +37,14 @@ class Whispered(Event, frozen=True, kw_only=True, tag="whisper"):
     style = "private"
     by: str
     to: list[str]
+    words: str
+
+
+class Announcement(Event, frozen=True, kw_only=True, tag="wall"):
+    """A monitor's message to everyone online, sent by `@wall`."""
+
+    style = "notice"
+    by: str
     words: str
 
 

@@ -1,0 +1,53 @@
+"""Whom a page without names goes to."""
+
+from rollserver.engine.context import CommandContext
+from rollserver.errors import Refusal
+from rollserver.store.archive import Archive, Row, Search
+from rollserver.text.wording import listed
+from rollserver.views.secrecy.delivery import ignores_event
+from rollserver.views.secrecy.rooms import check_not_confined
+from rollserver.world.entities import MINUTE, Character
+
+#: For so long after a page, its sender may still be writing to the same people.
+_STILL_TALKING = 5 * MINUTE
+
+
+async def last_correspondents(context: CommandContext) -> list[Character]:
+    """The sender of the player's latest page, or its recipients if the player sent it."""
+    check_not_confined(context.viewer, "This token gets no pages, so name whom to page: page <names>=<text>")
+    me, monitors, since = context.me, frozenset(context.world.monitors), context.now - _STILL_TALKING
+
+    def latest_pages(archive: Archive) -> list[Row]:
+        """The latest, and before it the player's own latest, if that was just now."""
+        rows = archive.search(Search(witness=me.id, kinds=["page"], secrecy=["private"]))
+        found: list[Row] = []
+        for row in rows:
+            if found and row.time < since:
+                break
+            if row.author == me.id:
+                return [*found, row]
+            if not found and not ignores_event(me, "page", row.author, monitors):
+                found.append(row)
+        return found
+
+    pages = await context.from_archive(latest_pages)
+    if not pages:
+        raise Refusal("You have no page to answer. Type: page <names>=<text>", "not_found")
+    latest, *earlier = (_others_in(context, row) for row in pages)
+    if earlier and earlier[0] != latest:
+        # A page that arrives while its reader is typing must not catch what was meant for someone else.
+        names = dict.fromkeys(each.name for each in (*latest, *earlier[0]))
+        raise Refusal(f"That could be for {listed(names, 'or')}. Type: page <names>=<text>", "ambiguous")
+    return latest
+
+
+def _others_in(context: CommandContext, page: Row) -> list[Character]:
+    world, archive = context.world, context.game.store.archive
+    if page.author != context.me.id:
+        players = [world.player(page.author)]
+    else:
+        players = [world.player_named(name) for name in page.data()["to"]]
+    # A name may have passed to someone else since.
+    if not all(each and archive.was_delivered(page.seq, each.id) for each in players):
+        raise Refusal("A name in your last page has changed. Type: page <names>=<text>", "not_found")
+    return list(filter(None, players))
