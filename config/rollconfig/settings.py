@@ -78,6 +78,8 @@ class Limits(Struct, frozen=True):
     waiting_messages: Count
     remembered_requests: Count
     recap_lines: Count
+    follows_per_player: Count
+    followers_per_scene: Count
     crowd: Count
 
 

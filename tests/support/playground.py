@@ -34,6 +34,9 @@ _FIRST = {
     "+npc/ungive": "+npc/give Bandit1=Nim",
     "+init/back": "+init/next\n+init/next",
     "+init/delay": "+init/set Nim=9\n+init/next",
+    "+scene/unfollow": "+scene/follow",
+    "+log/resume": "+log/pause",
+    "+log/unpublish": "+log/publish Prologue",
     "+scene/start": "+scene/end",
     "+room/remove": "+scene/end",
 }

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rollgrammar import needs_quotes
 from rollserver.commands.arguments import (
     check_capacity,
     cut_page,
@@ -16,50 +17,82 @@ from rollserver.engine.citing import find_receipt
 from rollserver.engine.command import RULES, command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.rolling import Prepared, binder_for, check_count, roll_all, roll_context_for
-from rollserver.errors import Refusal
+from rollserver.errors import Refusal, past_limit
 from rollserver.ledger.receipts import read_receipt
 from rollserver.text.wording import listed
 from rollserver.views.calls import listed_call, summary_event
 from rollserver.views.events.calls import CallClosed, CallList
+from rollserver.views.messages import notice
 from rollserver.views.secrecy.calls import calls_listed_for, calls_within_hearing
 from rollserver.views.secrecy.disclosure import disclose
 from rollserver.world.entities import Call, Character
-from rollserver.world.finding import Finder
+from rollserver.world.following import followers_of
 
 _MOST_LISTED = 50
+_NAME_SOMEONE = "Name someone, as in: +call Nim=Strength"
 
 
-def _asked(context: CommandContext, finder: Finder, names: str) -> list[Character]:
-    asked = context.named_or_all(finder, names)
+def _players_asked(
+    context: CommandContext, names: str, followers: list[int]
+) -> tuple[list[Character], list[Character]]:
+    """Those whom a call names, and the followers whom its `all` leaves out."""
+    world, most = context.world, context.game.limits.recipients
+    asked = context.named_or_all(context.players, names)
+    left_out = []
+    if "followers" in context.switches or context.players.typed_list(names, most, ("all",)).groups:
+        others = filter(None, map(world.player, followers))
+        left_out = [each for each in others if each not in asked and not each.is_monitor and each.id != context.me.id]
+    if "followers" in context.switches:
+        asked, left_out = asked + left_out, []
+    if len(asked) > most:
+        raise past_limit("That is too many names", "recipients", most)
     if not asked:
-        raise Refusal("No players are here to call on. Name someone, as in: +call Nim=Strength", "not_found")
-    return asked
+        advice = _offer(context, left_out, context.split()[1]) if left_out else _NAME_SOMEONE
+        raise Refusal(f"No players are here to call on. {advice}", "not_found")
+    return asked, left_out
+
+
+def _offer(context: CommandContext, followers: list[Character], terms: str) -> str:
+    names = [each.name for each in followers]
+    typed = ", ".join(f'"{name}"' if needs_quotes(name) else name for name in names)
+    switches = "".join(f"/{switch}" for switch in sorted(context.switches))
+    return f"Following this scene, but away: {listed(names)}. To call on them, type: +call{switches} {typed}={terms}"
 
 
 @command(
-    "+call[/hidden] <names or all>=<roll>",
+    "+call[/hidden][/followers] <names or all>=<roll>",
     "+call all=Dexterity at -2",
     "+call/hidden Nim=Observation vs Lurker's Stealth",
     need="runner",
     scope="run",
     speaks=True,
-    switches=(RULES, "hidden"),
+    switches=(RULES, "hidden", "followers"),
 )
 def call_for(context: CommandContext) -> None:
     """Asks players for a roll on terms fixed now. Each gets one +answer, and you get a sorted summary after the last.
-    A call waits through dropped links and restarts; +calls shows who is missing.
+    A call waits through dropped links and restarts; +calls shows who is missing. In a scene, all is those who are here;
+    with /followers it is also the scene's followers who are away.
 
     With /hidden, players see the trait and a seal, but no modifier, target or verdict. +reveal opens the seal, so that
     anyone can check that you did not move the difficulty."""
     world, me, room = context.world, context.me, context.room
     names, text = context.split()
-    asked = _asked(context, context.players, names)
-    if absent := [each.name for each in asked if each.room != room.id and not me.is_monitor]:
-        raise Refusal(f"You can call only on players in this room, and not on {listed(absent)}.", "forbidden")
+    scene = world.scene_in(room.id)
+    followers = followers_of(scene) if scene else []
+    asked, left_out = _players_asked(context, names, followers)
+    absent = [each.name for each in asked if each.room != room.id and each.id not in followers]
+    if absent and not me.is_monitor:
+        raise Refusal(
+            f"You can call only on players in this room or following its scene, and not on {listed(absent)}.",
+            "forbidden",
+        )
     mine = [each for each in world.calls if each.caller == me.id and each.room == room.id]
     check_capacity(context, mine, "calls_per_room", "open calls here")
     check_inbox_capacity(context.transaction, me, asked)
+    context.switches -= {"followers"}
     open_call(context, asked, text)
+    if left_out:
+        context.reply(notice(_offer(context, left_out, text), "quiet"))
 
 
 @command(
@@ -72,7 +105,9 @@ def call_for(context: CommandContext) -> None:
 def call_secretly(context: CommandContext) -> None:
     """Rolls for characters at once, and shows only you, and anyone after to. The characters learn nothing."""
     names, text = context.split()
-    asked = _asked(context, context.characters, names)
+    asked = context.named_or_all(context.characters, names)
+    if not asked:
+        raise Refusal(f"No players are here to call on. {_NAME_SOMEONE}", "not_found")
     switches, context.switches = context.switches, context.switches | {"secret"}
     binder, citations = binder_for(context)
     sentence, reason = binder.parse(text)

@@ -1,12 +1,27 @@
 """Looking back."""
 
+import re
 from functools import partial
 from itertools import islice
+
+from msgspec import UNSET
 
 from rollserver.commands.arguments import PAGE_LENGTH, cut_page, next_page, page_bytes, take_page, whole_number
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
-from rollserver.engine.presence import replayer_for
+from rollserver.engine.following import ROWS_TO_GLANCE_AT, Reader, following_named
+from rollserver.engine.logs import find_log, log_rows
+from rollserver.engine.replaying import (
+    Rows,
+    all_missed,
+    all_seen,
+    first_unread,
+    mark_read,
+    merged,
+    oldest_first,
+    place_of,
+    replay,
+)
 from rollserver.engine.searches import read_search, seen
 from rollserver.errors import Refusal
 from rollserver.ledger.chain import canonical
@@ -18,16 +33,19 @@ from rollserver.text.times import format_moment
 from rollserver.text.wording import counted
 from rollserver.views.abridging import within
 from rollserver.views.events.base import Event
-from rollserver.views.events.history import LedgerPage, Recapped, Resumed, RollsListed
+from rollserver.views.events.history import HistoryPage, LedgerPage, Recapped, Resumed, RollsListed
 from rollserver.views.luck import MOST_ROLLS, luck_event
 from rollserver.views.messages import Message
 from rollserver.views.receipts import view_entry
-from rollserver.views.replays import take_within
 from rollserver.views.rolls import record_event
 from rollserver.views.secrecy.disclosure import Disclosure, Viewer
-from rollserver.world.stretches import Stretches, before
+from rollserver.views.secrecy.history import followings_within_hearing
+from rollserver.world.entities import Following
+from rollserver.world.stretches import before
 
 _LEDGER_PAGE = 100
+_HISTORY_PAGE = 50
+_HISTORY = re.compile(r"([0-9]+)?\s*(?:before\s+(\S+))?\s*(?:\bin\s+(.+))?", re.IGNORECASE)
 
 
 def _page_of_rolls(
@@ -124,46 +142,110 @@ async def ledger(context: CommandContext) -> None:
     context.reply(LedgerPage(text=text, lines=lines, page=page, more=has_more))
 
 
-async def _replay(context: CommandContext, searches: list[Search], most: int) -> tuple[list[Message], bool]:
-    replayer, most_bytes, witness = replayer_for(context), context.game.limits.output_bytes, context.me.id
-
-    def work(archive: Archive) -> tuple[list[Message], bool]:
-        rows = (row for search in searches for row in archive.search(search._replace(witness=witness)))
-        return take_within(replayer.events(rows, archive), most, most_bytes)
-
-    return await context.from_archive(work)
-
-
-def _mark_read(context: CommandContext, unread: Stretches) -> None:
-    if not context.session.token:  # a bot's reading is not its owner's
-        context.transaction.store_later_on_loss()
-        context.world.characters.update(context.me, unread=unread)
-
-
-@command("+recap [<n>]", "+recap", "+recap 50", scope="read")
+@command("+recap [<n> or <scene>]", "+recap", "+recap 50", scope="read")
 async def recap(context: CommandContext) -> None:
-    """Replays what you missed while you were away: what your room saw, and what was sent to you. It stays unread until
-    you have replayed it. With a number, or if you have not been away, it replays the latest things that you were
-    shown."""
-    visit, most = context.game.registry.online.get(context.me.id), context.game.limits.recap_lines
-    missed = visit.missed if visit and not context.text else ()
-    searches = [Search(after=after, before=last + 1) for after, last in reversed(missed)]
+    """Replays what you missed: what your room saw and what was sent to you while you were away, and what is unread in
+    the scenes that you follow. It stays unread until you have replayed it. With a scene, it replays only that one's.
+    With a number, or if you have missed nothing, it replays the latest things that you were shown."""
+    me, now, most = context.me, context.game.store.seq, context.game.limits.recap_lines
+    followings = followings_within_hearing(context.world, context.viewer)
+    if followings and context.text and not context.text.lstrip("+-").isdigit():
+        await _recap_scene(context, following_named(followings, context.text))
+        return
+    visit = context.game.registry.online.get(me.id)
+    absences = visit.missed if visit else ()
+    # What an earlier +recap has shown can be had again, but not mixed in among new posts.
+    if any(
+        each.count
+        for each in Reader.of(context).count_unread(context.game.store.archive, followings, ROWS_TO_GLANCE_AT)
+    ):
+        absences = me.unread if visit else ()
+    missed = [] if context.text else all_missed(context, absences, followings)
     if not missed:
         most = whole_number(context.text or str(min(PAGE_LENGTH, most)), "The length of a recap", 1, most)
-    events, has_more = await _replay(context, searches or [Search()], most)
+    events, has_more = await replay(context, partial(merged, searches=missed or all_seen(context, now + 1)), most)
     for event in reversed(events):
         context.reply(event)
-    oldest_shown = context.game.cursors.read(str(events[-1].event.cursor)) if has_more else 0
-    _mark_read(context, before(context.me.unread, oldest_shown))
+    oldest_shown = place_of(context, events[-1]) if has_more else 0
+    mark_read(context, oldest_shown - 1, now)
     if not missed:
         text = f"Those are the latest {len(events)}." if events else "There is nothing to replay."
     elif has_more:
         text = "That is the end of what you missed. +recap again gives what came before it."
         if visit and not context.session.token:
-            visit.missed = before(missed, oldest_shown)
+            visit.missed = before(absences, oldest_shown)
     else:
         text = "That is what you missed." if events else "You missed nothing."
     context.reply(Recapped(text=f"{text} +recap <n> goes further back.", count=len(events), more=has_more))
+
+
+async def _recap_scene(context: CommandContext, following: Following) -> None:
+    """One scene is read as a story is, from the oldest of what is unread."""
+    now, searches = context.game.store.seq, oldest_first(all_missed(context, (), [following]))
+    events, has_more = await replay(context, partial(merged, searches=searches), context.game.limits.recap_lines)
+    for event in events:
+        context.reply(event)
+    mark_read(context, 0, place_of(context, events[-1]) if has_more else now, only=following)
+    if has_more:
+        text = f"For what came next, type: +recap {following.code}"
+    else:
+        text = (
+            f"That is what you missed of {following.title}." if events else f"You missed nothing of {following.title}."
+        )
+    context.reply(Recapped(text=text, count=len(events), more=has_more))
+
+
+@command("+recap/clear [<scene>]", "+recap/clear", scope="read")
+def clear_unread(context: CommandContext) -> None:
+    """Marks all that you missed as read without replaying it, or only what you missed of one scene."""
+    if context.session.token:
+        raise Refusal("A token's reading is not its owner's, so it marks nothing as read.", "forbidden")
+    only = (
+        following_named(followings_within_hearing(context.world, context.viewer), context.text)
+        if context.text
+        else None
+    )
+    mark_read(context, 0, context.game.store.seq, only)
+    if only is None:
+        context.game.registry.online[context.me.id].missed = ()
+    context.reply(Recapped(text=f"Nothing{f' of {only.title}' if only else ''} is unread.", count=0, more=False))
+
+
+@command(
+    "+history [<n>] [before <cursor>] [in <scene>]",
+    "+history",
+    "+history 100 before CURSOR",
+    "+history in Prologue",
+    scope="read",
+)
+async def history(context: CommandContext) -> None:
+    """Pages backwards through all that you may see again: your rooms, what was sent to you, and the scenes that you
+    followed. With in, it pages through one scene's log. It marks nothing as read."""
+    found = _HISTORY.fullmatch(" ".join(context.text.split()))
+    if not found:
+        raise context.misused()
+    length, cursor, name = found.groups()
+    most = context.game.limits.recap_lines
+    most = whole_number(length or str(min(_HISTORY_PAGE, most)), "The length of a page", 1, most)
+    bound = context.game.cursors.read_bound(cursor) if cursor else context.game.store.seq + 1
+    visit = context.game.registry.online.get(context.me.id)
+    followings = followings_within_hearing(context.world, context.viewer)
+    rows: Rows
+    if name:
+        log = await find_log(context, name, with_ooc=True)
+        rows = partial(log_rows, log=log, before=bound)
+        missed = all_missed(context, (), [each for each in followings if each.scene == log.scene.id])
+    else:
+        rows = partial(merged, searches=all_seen(context, bound))
+        missed = all_missed(context, visit.missed if visit else (), followings)
+    events, has_more = await replay(context, rows, most)
+    unread = await first_unread(context, missed)
+    for event in reversed(events):
+        context.reply(event)
+    text, oldest = "That is the start.", events[-1].event.cursor if has_more else UNSET
+    if has_more:
+        text = f"For what came before, type: +history {most} before {oldest}" + (f" in {name}" if name else "")
+    context.reply(HistoryPage(text=text, count=len(events), more=has_more, before=oldest, unread=unread))
 
 
 @command("+resume <cursor>", "+resume CURSOR", scope="any")
@@ -171,8 +253,8 @@ async def resume(context: CommandContext) -> None:
     """For programs that reconnect: replays, oldest first, what you were owed between the event with that cursor and
     this login. If the closing event says more, ask again with its cursor."""
     cursors, cursor = context.game.cursors, context.required()
-    search = Search(after=cursors.read(cursor), before=context.session.joined_at + 1, oldest_first=True)
-    events, has_more = await _replay(context, [search], context.game.limits.recap_lines)
+    search = Search(context.me.id, after=cursors.read(cursor), before=context.session.joined_at + 1, oldest_first=True)
+    events, has_more = await replay(context, lambda archive: archive.search(search), context.game.limits.recap_lines)
     for event in events:
         context.reply(event)
     cursor = str(events[-1].event.cursor) if events else cursor

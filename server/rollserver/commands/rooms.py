@@ -7,6 +7,7 @@ from rollserver.engine import permissions
 from rollserver.engine.announcing import check_inbox_capacity, tell_players
 from rollserver.engine.command import SYSTEM, command
 from rollserver.engine.context import CommandContext
+from rollserver.engine.following import shut_out
 from rollserver.engine.presence import move
 from rollserver.engine.rooms import remove_room, tell_of_change
 from rollserver.errors import Refusal
@@ -14,9 +15,11 @@ from rollserver.text.prose import read_prose
 from rollserver.text.vocabulary import fold
 from rollserver.text.wording import listed
 from rollserver.views.events.rooms import CharacterShown, Invited, RoomList, RoomListed
+from rollserver.views.messages import notice
 from rollserver.views.rooms import room_event, room_line, system_event
 from rollserver.views.secrecy.rooms import check_may_hear, check_not_confined, may_enter, rooms_known_to
 from rollserver.world.entities import Room
+from rollserver.world.following import follows
 from rollserver.world.names import likenesses
 
 # A new room's name is held against every other. Only names that have passed `tidy_title` are kept, so each is short.
@@ -123,10 +126,11 @@ def describe(context: CommandContext) -> None:
 
 @command("+room/lock", "+room/lock", need="keeper", scope="rooms")
 def lock(context: CommandContext) -> None:
-    """Keeps out all but monitors, those here now, and those you invite."""
+    """Keeps out all but monitors, those here now, and those you invite. Anyone else stops following its scene."""
     _check_not_lobby(context)
     guests = frozenset(context.world.players_in[context.room.id]) | context.room.guests
     tell_of_change(context, context.world.rooms.update(context.room, locked=True, guests=guests), "locks the room.")
+    shut_out(context, context.room.id)
 
 
 @command("+room/unlock", "+room/unlock", need="keeper", scope="rooms")
@@ -135,6 +139,10 @@ def unlock(context: CommandContext) -> None:
     tell_of_change(
         context, context.world.rooms.update(context.room, locked=False, guests=frozenset()), "unlocks the room."
     )
+    scene = context.world.scene_in(context.room.id)
+    if scene and scene.backlog:
+        advice = "Its runner can stop that with: +scene/backlog off"
+        context.reply(notice(f"Whoever comes in can read {scene.title} from its start. {advice}", "quiet"))
 
 
 @command("+room/invite <names>", "+room/invite Nim", need="keeper", scope="rooms", speaks=True)
@@ -152,15 +160,19 @@ def invite(context: CommandContext) -> None:
 
 @command("+room/eject <name>", "+room/eject Nim", need="keeper", scope="rooms")
 def eject(context: CommandContext) -> None:
-    """Sends a player to the lobby and takes them off the guest list. Lock the room to keep them out."""
+    """Sends a player to the lobby and takes them off the guest list, and they stop following its scene. Lock the room
+    to keep them out."""
     _check_not_lobby(context)
     world, player = context.world, context.players.one(context.required())
     if player.is_monitor:
         raise Refusal("A monitor cannot be sent out.", "forbidden")
-    if player.room != context.room.id and player.id not in context.room.guests:
+    scene = world.scene_in(context.room.id)
+    is_follower = scene is not None and follows(scene, player.id)
+    if player.room != context.room.id and player.id not in context.room.guests and not is_follower:
         raise Refusal(f"{player.name} is neither here nor a guest.", "not_found")
     room = world.rooms.update(context.room, guests=context.room.guests - {player.id})
     tell_of_change(context, room, f"sends {player.name} out.")
+    shut_out(context, room.id, ejected=player.id)
     if player.room == room.id:
         move(context.transaction, player, world.rooms[world.meta.lobby])
 

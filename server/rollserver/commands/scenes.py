@@ -1,43 +1,50 @@
-"""Scenes and their logs."""
+"""Scenes."""
+
+from msgspec import UNSET
+from msgspec.structs import replace
 
 from rollserver.commands.arguments import (
     check_capacity,
     estimated_weight,
     list_page,
-    next_page,
     read_title,
     take_page,
 )
 from rollserver.engine import permissions
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
-from rollserver.engine.logs import read_log
-from rollserver.engine.scenes import end_scene, remove_log, running_scene, start_scene
+from rollserver.engine.following import Reader, follow, following_named, unfollow
+from rollserver.engine.logs import readable_logs
+from rollserver.engine.scenes import end_scene, running_scene, set_backlog, start_scene
 from rollserver.errors import Refusal
-from rollserver.store.archive import Archive
-from rollserver.text.wording import listed
-from rollserver.views.events.scenes import SceneList, SceneLog
-from rollserver.views.logs import FORMATS, SPELLINGS, file_name, listing_line, page_of, write_log
-from rollserver.views.rooms import scene_facts, scene_line
-from rollserver.views.secrecy.history import logs_within_hearing, scenes_witnessed, witness_for
+from rollserver.text.vocabulary import Vocabulary, fold
+from rollserver.views.events import scenes as events
+from rollserver.views.events.scenes import SceneList
+from rollserver.views.following import following_changed
+from rollserver.views.logs import listing_line
+from rollserver.views.messages import notice
+from rollserver.views.rooms import scene_details, scene_facts
+from rollserver.views.secrecy.history import followings_within_hearing, scenes_open_to
 from rollserver.world.entities import Scene
 from rollserver.world.finding import scene_named
+from rollserver.world.following import followers_of, follows
 
 _MOST_LISTED = 50
+_MOST_COUNTED = 10_000
 
 
 @command(
-    "+scene/start[/nolog] <title>",
+    "+scene/start[/nolog][/nobacklog] <title>",
     "+scene/start Ambush at the Ford",
     scope="run",
     speaks=True,
     aliases=("+scene/new", "+scene/create", "+scene/begin"),
-    switches=("nolog",),
+    switches=("nolog", "nobacklog"),
 )
 def start(context: CommandContext) -> None:
     """Starts a scene in this room, with you as its runner. You can then add NPCs of its own, speak and roll for them,
     call for rolls and keep the initiative, but you see nobody's sheet. It is logged, and everyone is told so, unless
-    you add /nolog."""
+    you add /nolog. Whoever joins or follows it later can read it from its start, unless you add /nobacklog."""
     world, me, room = context.world, context.me, context.room
     title, is_logged = read_title(context, context.required(), "scene", also=","), "nolog" not in context.switches
     if other := world.scene_in(room.id):
@@ -47,7 +54,7 @@ def start(context: CommandContext) -> None:
         check_capacity(
             context, [each for each in world.scenes if each.runner == me.id], "logs_per_player", "scene logs"
         )
-    start_scene(context, title, is_logged)
+    start_scene(context, title, is_logged, has_backlog="nobacklog" not in context.switches)
 
 
 @command("+scene/end", "+scene/end", scope="run", aliases=("+scene/stop", "+scene/close"))
@@ -62,90 +69,114 @@ def end(context: CommandContext) -> None:
     end_scene(context, scene)
 
 
-@command("+scene", "+scene", scope="read")
+@command("+scene [<scene>]", "+scene", scope="read")
 def show(context: CommandContext) -> None:
-    """Shows this room's scene. Any player can start one, and so have NPCs, calls for rolls, initiative and a log."""
+    """Shows this room's scene and who follows it, or another that you run or follow. Any player can start one, and so
+    have NPCs, calls for rolls, initiative and a log."""
+    world, me = context.world, context.me
     if context.text:
-        raise Refusal(
-            "+scene alone shows this room's. Start one with +scene/start <title>, or read one with +log.", "syntax"
-        )
-    facts = scene_facts(context.world, running_scene(context))
-    context.reply(SceneList(text=scene_line(facts), scenes=[facts]))
+        scenes = scenes_open_to(world, context.viewer)
+        own = [
+            each
+            for each in scenes
+            if me.is_monitor or me.id == each.runner or me.room == each.room or follows(each, me.id)
+        ]
+        advice = "Start one with +scene/start <title>, or read one with +log."
+        scene = _running_scene_named(own, context.text, f"+scene alone shows this room's. {advice}")
+    else:
+        scene = running_scene(context)
+    facts = replace(scene_facts(world, scene), followers=sorted(world.names_of(followers_of(scene))))
+    context.reply(SceneList(text=scene_details(facts), scenes=[facts]))
 
 
-async def _logs(context: CommandContext) -> list[Scene]:
-    """Those that the asker may read, newest first."""
-    logged, witness = logs_within_hearing(context.world, context.viewer)[::-1], witness_for(context.viewer)
-    if witness is None:
-        return logged
-    return await context.from_archive(lambda archive: scenes_witnessed(logged, archive.room_visits(witness)))
+def _running_scene_named(scenes: list[Scene], typed: str, see: str) -> Scene:
+    """A running scene goes by its id, its title, or the name of its room."""
+    by_id = [each for each in scenes if each.code == typed.upper()]
+    by_room = [each for each in scenes if fold(each.room_name) == fold(typed)]
+    if by_id or (by_room and not any(fold(each.title) == fold(typed) for each in scenes)):
+        return (by_id or by_room)[0]
+    title = fold(Vocabulary("running scene", (each.title for each in scenes), see=see).find(typed))
+    found = [each for each in scenes if fold(each.title) == title]
+    if len(found) > 1:
+        raise Refusal(f"Several scenes have that title. Type the id of one, or its room. {see}", "ambiguous")
+    return found[0]
 
 
-async def _find_log(context: CommandContext, typed: str) -> Scene:
-    scenes, room = await _logs(context), context.me.room
-    if not scenes:
-        raise Refusal("You have been in no logged scene.", "not_found")
-    if not typed:
-        return next((scene for scene in scenes if scene.room == room), scenes[0])
-    is_format = typed.lower() in (*FORMATS, *SPELLINGS, "ooc")
-    return scene_named(scenes, typed, f"Type: +log/{typed.lower()}" if is_format else "+scenes lists them.")
+@command("+scene/follow [<scene>]", "+scene/follow Rehearsal", scope="rooms", audited=False, aliases=("+follow",))
+def follow_scene(context: CommandContext) -> None:
+    """Follows a scene that is running in a room that you could enter; +scenes/open lists them. What its room sees then
+    waits for you in +recap, wherever you are and however long. Its players can see that you follow it. Whoever poses
+    in a scene follows it."""
+    scenes = scenes_open_to(context.world, context.viewer)
+    scene = _running_scene_named(scenes, context.text or running_scene(context).code, "+scenes/open lists them.")
+    if follows(scene, context.me.id):
+        context.reply(following_changed(scene.code, scene.title, context.me.name, "follows"))
+    else:
+        follow(context, scene)
+    advice = f" To read it from its start, type: +log {scene.code}" if scene.backlog else ""
+    context.reply(notice(f"What you miss of it will wait in +recap.{advice}", "quiet"))
+
+
+@command("+scene/unfollow [<scene>]", "+scene/unfollow Rehearsal", scope="rooms", audited=False, aliases=("+unfollow",))
+def unfollow_scene(context: CommandContext) -> None:
+    """Stops following a scene: the one named, or this room's, or your only one."""
+    followings = followings_within_hearing(context.world, context.viewer)
+    running = [each for each in followings if each.last is None]
+    here = [each for each in running if each.room == context.me.room] or running
+    if context.text or not followings:
+        unfollow(context, following_named(followings, context.text))
+    elif len(here) == 1:
+        unfollow(context, here[0])
+    else:
+        raise context.misused("Say which; +scenes lists them.")
+
+
+@command("+scene/backlog <on or off>", "+scene/backlog off", need="runner", scope="run")
+def backlog(context: CommandContext) -> None:
+    """Says whether those who join or follow this room's scene late can read it from its start."""
+    if context.text.lower() not in ("on", "off"):
+        raise context.misused()
+    set_backlog(context, running_scene(context), context.text.lower() == "on")
+
+
+def _list(context: CommandContext, scenes: list[Scene], unread: dict[str, int], heading: str, otherwise: str) -> None:
+    world, me = context.world, context.me
+
+    def facts(scene: Scene) -> events.Scene:
+        is_following = scene.last_seq is None and follows(scene, me.id)
+        return replace(scene_facts(world, scene), following=is_following, unread=unread.get(scene.code, UNSET))
+
+    def weigh(scene: Scene) -> int:
+        return estimated_weight(scene.title, scene.room_name, world.name_of(scene.runner))
+
+    found = list_page(
+        context, scenes, lambda scene: listing_line(facts(scene)), heading, otherwise, _MOST_LISTED, weigh
+    )
+    context.reply(SceneList(text=found.text, scenes=list(map(facts, found.entries)), page=found.page, more=found.more))
 
 
 @command("+scenes [page <n>]", "+scenes", scope="read", aliases=("+logs",))
-async def list_logs(context: CommandContext) -> None:
-    """Lists the logged scenes that you were in, newest first. A monitor gets them all."""
+async def list_scenes(context: CommandContext) -> None:
+    """Lists the scenes that you follow, with how many posts are unread. Then come the logs that you may read, newest
+    first: those of scenes that you were in, and published ones. A monitor gets them all."""
     if take_page(context.text)[0]:
         raise context.misused("To read one, use +log.")
-    world = context.world
-    found = list_page(
-        context,
-        await _logs(context),
-        lambda scene: listing_line(scene_facts(world, scene)),
-        "Scene logs:",
-        "You have been in no logged scene.",
-        most=_MOST_LISTED,
-        weigh=lambda scene: estimated_weight(scene.title, scene.room_name, world.name_of(scene.runner)),
-    )
-    scenes = [scene_facts(world, scene) for scene in found.entries]
-    context.reply(SceneList(text=found.text, scenes=scenes, page=found.page, more=found.more))
+    logs = await readable_logs(context)
+    followings, reader = followings_within_hearing(context.world, context.viewer), Reader.of(context)
+    counts = []
+    if followings:
+        counts = await context.from_archive(lambda archive: reader.count_unread(archive, followings, _MOST_COUNTED))
+    unread = {each.id: each.count for each in counts}
+    followed = [each.scene for each in reversed(followings) if each.last is None or unread[each.code]]
+    scenes = map(context.world.scenes.get, dict.fromkeys([*followed, *(log.scene.id for log in logs)]))
+    otherwise = "You have been in no logged scene. For those that you can follow, type: +scenes/open"
+    _list(context, list(filter(None, scenes)), unread, "Scene logs:", otherwise)
 
 
-@command(
-    "+log[/<format>][/ooc] [<scene>] [page <n>]",
-    "+log",
-    "+log/markdown",
-    "+log/wiki/ooc",
-    scope="read",
-    switches=(*FORMATS, *SPELLINGS, "ooc"),
-)
-async def log(context: CommandContext) -> None:
-    """Gives a scene's log as /text, /markdown, /wiki, /html or /json: what its room saw in character, with receipts,
-    while you were there. /ooc adds out-of-character talk. Pages, whispers and private rolls are never in it. Name a
-    scene by its id or title, or get this room's latest."""
-    typed, page = take_page(context.text)
-    scene = await _find_log(context, typed)
-    formats = sorted({SPELLINGS.get(each, each) for each in context.switches - {"ooc"}}) or ["text"]
-    if len(formats) > 1:
-        raise Refusal(f"Choose one format, not {listed(formats)}.", "syntax")
-    facts, witness = scene_facts(context.world, scene), witness_for(context.viewer)
-    with_ooc, page_size = "ooc" in context.switches, context.game.limits.output_bytes // 4
-
-    def work(archive: Archive) -> tuple[str, bool]:
-        entries, has_more = page_of(facts, read_log(archive, scene, witness, with_ooc), formats[0], page, page_size)
-        if page > 1 and not entries:
-            raise Refusal(f"That log has no page {page}.", "not_found")
-        return write_log(facts, entries, formats[0]), has_more
-
-    content, has_more = await context.from_archive(work)
-    text = content + next_page(context, page) if has_more else content.rstrip("\n")
-    form, file = formats[0], file_name(facts, formats[0])
-    context.reply(SceneLog(text=text, id=scene.code, format=form, file=file, page=page, content=content, more=has_more))
-
-
-@command("+log/remove <scene>", "+log/remove Prologue", scope="run")
-async def remove(context: CommandContext) -> None:
-    """Takes an ended scene of yours off the list of logs. Its rolls are kept."""
-    scene = await _find_log(context, context.required())
-    if scene.runner != context.me.id:
-        permissions.require(context, "monitor", "+log/remove on another's scene")
-    remove_log(context, scene)
+@command("+scenes/open [page <n>]", "+scenes/open", scope="read")
+def list_open(context: CommandContext) -> None:
+    """Lists the scenes that are running in rooms that you could enter."""
+    if take_page(context.text)[0]:
+        raise context.misused()
+    heading = "Running scenes. Go to one with +join <room>, or follow it with +scene/follow <scene>."
+    _list(context, scenes_open_to(context.world, context.viewer), {}, heading, "No scene is open to you.")

@@ -6,6 +6,7 @@ from rollserver.engine.calls import drop_calls
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.credentials import digest_of, guess, is_claim_code
+from rollserver.engine.following import shut_out
 from rollserver.engine.permissions import note_in_audit
 from rollserver.engine.rooms import remove_room
 from rollserver.errors import Refusal
@@ -24,6 +25,7 @@ from rollserver.views.events.staff import (
 )
 from rollserver.views.secrecy.rooms import check_not_confined
 from rollserver.world.entities import Character, Invitation, Role
+from rollserver.world.following import followings_of
 
 _REGISTRATIONS = Vocabulary("kind of registration", ("open", "invite", "closed"), see="Choose open, invite or closed.")
 
@@ -73,6 +75,8 @@ def remove_monitor(context: CommandContext) -> None:
         if macro.owner == player.id:
             world.macros.update(macro, shared_in=0)
     _set_role(context, player, "player", f"{context.me.name} makes {player.name} a player again.")
+    for following in followings_of(world, player.id):
+        shut_out(context, following.room)
 
 
 @command("+monitors", "+monitors", scope="read", aliases=("+staff",))

@@ -10,6 +10,7 @@ from rollserver.commands import (
     imports,
     initiative,
     live_view,
+    logs,
     macros,
     moderation,
     npcs,
@@ -28,7 +29,7 @@ from rollserver.commands import (
 from rollserver.engine.command_table import CommandTable
 
 _FAMILIES = (
-    accounts, talk, rooms, sheets, tracks, conditions, rolls, odds, calls, tasks, receipts, history, scenes, initiative,
-    npcs, imports, macros, tokens, connection, live_view, staff, moderation, help,
+    accounts, talk, rooms, sheets, tracks, conditions, rolls, odds, calls, tasks, receipts, history, scenes, logs,
+    initiative, npcs, imports, macros, tokens, connection, live_view, staff, moderation, help,
 )  # fmt: skip
 COMMANDS = CommandTable(_FAMILIES)

@@ -11,6 +11,7 @@ from rollserver.engine import permissions
 from rollserver.engine.announcing import check_inbox_capacity, tell_players, tell_room, unveil
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
+from rollserver.engine.following import follow_by_posting
 from rollserver.engine.pages import last_correspondents
 from rollserver.engine.rolling import Prepared, check_count, prepare, roll_all
 from rollserver.errors import Refusal
@@ -86,6 +87,8 @@ def _speak(
     me, actor, words = context.me, actor or context.me, _words(context, typed)
     rolls = _inline_rolls(context, typed, actor) if how != "ooc" else []
     context.transaction.allow_loss()
+    if how != "ooc":
+        follow_by_posting(context)
     text = format_prose(line_of(words))
     event = Speech(text=text, how=how, who=actor.name, by=me.name, room=context.room.name, words=words)
     tell_room(context.transaction, me.id, me.room, event)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rollserver.engine.announcing import show_room
 from rollserver.engine.context import CommandContext
+from rollserver.engine.following import note_move, tell_what_waits
 from rollserver.engine.game import Game
 from rollserver.engine.rolling import seeds_of
 from rollserver.engine.transaction import Transaction
@@ -92,6 +93,7 @@ def _offer_recap(context: CommandContext, since: int | None) -> None:
     game.registry.online[me.id].missed = missed
     if any(_room_spoke_during(context, *stretch) for stretch in context.me.unread):
         context.reply(notice("Play went on here without you. Type +recap to catch up.", "notice"))
+    tell_what_waits(context, since)
 
 
 def _room_spoke_during(context: CommandContext, after: int, last: int) -> bool:
@@ -233,6 +235,7 @@ def move(transaction: Transaction, player: Character, room: Room) -> None:
     is_seen = player.id in game.registry.online
     if is_seen:
         show_room(transaction, player, player.room, _presence(player, "left"))
+    note_move(transaction, player, room.id)
     player = world.characters.update(player, room=room.id)
     game.store.begin_room_visit(player.id, room.id)
     if is_seen:

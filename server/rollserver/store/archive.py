@@ -2,7 +2,8 @@
 
 import heapq
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from rollserver.store.tracks import TrackHistory
 from rollserver.views.secrecy.disclosure import Viewer
 from rollserver.views.secrecy.history import WITNESSED, witness_for
 from rollserver.world.sheets import TraitChange
+from rollserver.world.stretches import Stretches
 
 LAST = 2**62
 RECORD_KINDS = ("roll", "proof", "call")
@@ -143,6 +145,27 @@ class Archive:
                 after, before = max(search.after, first - 1), min(search.before, last + 1)
                 visit = search._replace(witness=None, room=room, secrecy=("public",), after=after, before=before)
                 yield from self.search(visit)
+
+    def glance_at_rooms(self, wanted: Sequence[tuple[int, Stretches]], most: int) -> list[list[tuple[str, int]]]:
+        """For each room, the kind and author of at most so many of its public rows in those stretches."""
+        if not any(stretches for _, stretches in wanted):
+            return [[] for _ in wanted]
+        indexed = self._db.execute(f"SELECT {INDEXED}").fetchone()[0]
+        tail: defaultdict[int, list[tuple[int, str, int]]] = defaultdict(list)  # read once for all the rooms
+        in_tail = "SELECT room, seq, kind, author FROM history WHERE seq > ? AND secrecy = 'public'"
+        for room, seq, kind, author in self._db.execute(in_tail, (indexed,)):
+            tail[room].append((seq, kind, author))
+        sql = """SELECT kind, author FROM public_rows i CROSS JOIN history h ON h.seq = i.seq
+            WHERE i.room = ? AND i.seq > ? AND i.seq <= ? LIMIT ?"""
+        found = []
+        for room, stretches in wanted:
+            rows: list[tuple[str, int]] = []
+            for after, last in stretches:
+                rows += self._db.execute(sql, (room, after, min(last, indexed), most - len(rows)))
+                rows += [(kind, author) for seq, kind, author in tail[room] if after < seq <= last]
+                del rows[most:]
+            found.append(rows)
+        return found
 
     def actors(self, leaving_out: Collection[int]) -> Iterator[tuple[int, str]]:
         """Each character that has rolled or proved, with the name in its latest record. It costs a step for each."""

@@ -1,6 +1,6 @@
 """Places in history, in a form that shows nothing of how much lies between two of them."""
 
-import os
+import secrets
 from hashlib import blake2s
 from hmac import compare_digest
 
@@ -23,9 +23,17 @@ class Cursors:
 
     def of_moment(self, seq: int) -> str:
         """Different each time, or two equal ones would show that nothing secret had happened between."""
-        return self._wrap(seq.to_bytes(_PLACE) + os.urandom(_SALT))
+        return self._wrap(seq.to_bytes(_PLACE) + (1 + secrets.randbelow(256**_SALT - 1)).to_bytes(_SALT))
 
     def read(self, cursor: str) -> int:
+        return int.from_bytes(self._unwrap(cursor)[:_PLACE])
+
+    def read_bound(self, cursor: str) -> int:
+        """The first place that is not before the cursor. A moment comes just after the event whose place it has."""
+        plain = self._unwrap(cursor)
+        return int.from_bytes(plain[:_PLACE]) + any(plain[_PLACE:])
+
+    def _unwrap(self, cursor: str) -> bytes:
         try:
             data = bytes.fromhex(cursor)
         except ValueError:
@@ -33,7 +41,7 @@ class Cursors:
         if len(data) == _TAG + _BODY:
             plain = self._mask(data[:_TAG], data[_TAG:])
             if compare_digest(self._wrap(plain), data.hex()):
-                return int.from_bytes(plain[:_PLACE])
+                return plain
         raise Refusal("That is no cursor of this game. Use the cursor of an event that you were sent.", "not_found")
 
     def _wrap(self, plain: bytes) -> str:

@@ -10,7 +10,8 @@ import msgspec
 from rollserver.text.prose import MARGIN
 from rollserver.text.safety import ascii_json
 from rollserver.text.times import format_moment
-from rollserver.views.events.scenes import Scene
+from rollserver.text.wording import counted
+from rollserver.views.events.scenes import LogMatch, Scene
 
 #: An event as history holds it, which a log in JSON passes on whole.
 Entry = dict[str, Any]
@@ -22,6 +23,7 @@ body{max-width:44rem;margin:2rem auto;padding:0 1rem;font:1.05rem/1.55 Georgia,s
 .roll,.proof,.reveal,.void,.initiative,.track,.conditions{font:.9rem/1.5 system-ui,sans-serif;
 border-left:3px solid #888;padding-left:.7rem}
 .ooc,.about{opacity:.7}p{overflow-wrap:anywhere}"""
+_AROUND_A_MATCH = 80
 _LABELS = {
     "roll": "Roll",
     "proof": "Proof",
@@ -141,8 +143,36 @@ def write_log(scene: Scene, entries: list[Entry], form: str) -> str:
 
 
 def listing_line(scene: Scene) -> str:
-    line = f"Scene {scene.id}: {scene.title}. {_about(scene)}"
-    return f"{line} Still running." if scene.running else line
+    sentences = [f"Scene {scene.id}: {scene.title}.", _about(scene)]
+    if scene.running:
+        sentences.append("Still running.")
+    if scene.published:
+        sentences.append("Published.")
+    if scene.unread:
+        sentences.append(f"You follow it, with {counted(scene.unread, 'unread post')}.")
+    elif scene.following:
+        sentences.append("You follow it.")
+    return " ".join(sentences)
+
+
+def match_in(code: str, title: str, entry: Entry, words: str) -> LogMatch | None:
+    """The part of an entry around the words, on one line, if it holds them."""
+    line = _line(entry)
+    text = " ".join(line.text.replace(f"\n{MARGIN}", " ").split())
+    start = text.lower().find(" ".join(words.lower().split()))
+    if start < 0:
+        return None
+    end = start + len(words) + _AROUND_A_MATCH
+    excerpt = text[:end] + " ..." if len(text) > end else text
+    if start > 2 * _AROUND_A_MATCH:  # its start stays, since that says whose it is
+        excerpt = f"{excerpt[:_AROUND_A_MATCH]} ... {excerpt[start - _AROUND_A_MATCH :]}"
+    return LogMatch(
+        id=code, title=title, time=entry["time"], text=f"[{line.label}] {excerpt}" if line.label else excerpt
+    )
+
+
+def match_line(match: LogMatch) -> str:
+    return f"In {match.title} ({match.id}), {format_moment(match.time)}: {match.text}"
 
 
 def file_name(scene: Scene, form: str) -> str:

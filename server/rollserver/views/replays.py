@@ -1,6 +1,6 @@
 """History as one player may see it again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, Protocol
 
 import msgspec
@@ -58,13 +58,15 @@ class Replayer(NamedTuple):
     viewer: Viewer
     monitors: frozenset[int]
     cursors: Cursors
+    elsewhere: Mapping[int, str] = {}  # the rooms whose events are labelled with their name
 
     def events(self, rows: Iterable[Row], archive: Records) -> Iterator[Message]:
         """`rows` are those that the player was told of."""
         for row in rows:
             if event := self._event(row, archive):
                 event = event.with_event(replace(event.event, cursor=self.cursors.of_event(row.seq)))
-                yield event.as_replay(f"({format_moment(row.time)}) ")
+                where = f", in {self.elsewhere[row.room]}" if row.room in self.elsewhere else ""
+                yield event.as_replay(f"({format_moment(row.time)}{where}) ")
 
     def _event(self, row: Row, archive: Records) -> Message | None:
         if row.is_record:

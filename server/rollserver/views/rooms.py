@@ -100,23 +100,48 @@ def scene_facts(world: World, scene: entities.Scene) -> Scene:
         started=scene.started,
         logged=scene.logged,
         running=scene.last_seq is None,
+        backlog=bool(scene.backlog),
+        paused=scene.is_paused,
+        published=scene.published,
     )
 
 
 def scene_line(scene: Scene) -> str:
-    logging = "It is being logged." if scene.logged else "It is not logged."
+    logging = "Its log is paused." if scene.paused else "It is being logged." if scene.logged else "It is not logged."
     return f"Scene: {scene.title}, run by {scene.runner}. {logging}"
 
 
+def scene_details(scene: Scene) -> str:
+    """The answer to `+scene`."""
+    lines = [scene_line(scene)]
+    if scene.logged:
+        lines.append(_backlog_line(scene))
+    if scene.followers:
+        lines.append(f"Followed by: {some_names(scene.followers)}")
+    return "\n".join(lines)
+
+
+def _backlog_line(scene: Scene) -> str:
+    if scene.backlog:
+        return f"Whoever joins or follows it can read it from its start, with: +log {scene.id}"
+    return "Each player can read only what they were there for."
+
+
 def scene_changed(scene: Scene, how: SceneChange, by: str) -> SceneChanged:
-    if how == "started":
-        logging = "What is said and rolled openly here is being logged." if scene.logged else "It is not logged."
-        text = f"{by} starts the scene {scene.title}. {logging}"
-    elif how == "ended":
-        advice = f" For its log, type: +log {scene.id}" if scene.logged else ""
-        text = f"{by} ends the scene {scene.title}.{advice}"
-    else:
-        text = f"The log of {scene.title} is removed."
+    logging = "What is said and rolled openly here is being logged." if scene.logged else "It is not logged."
+    advice = f" For its log, type: +log {scene.id}" if scene.logged else ""
+    texts = {
+        "started": f"{by} starts the scene {scene.title}. {logging}",
+        "ended": f"{by} ends the scene {scene.title}.{advice}",
+        "removed": f"The log of {scene.title} is removed.",
+        "paused": f"{by} pauses the log of {scene.title}.",
+        "resumed": f"{by} resumes the log of {scene.title}.",
+        "retitled": f"{by} gives the scene {scene.id} the title {scene.title}.",
+        "published": f"{by} publishes {scene.title} to everyone in the game.{advice}",
+        "unpublished": f"{by} keeps the log of {scene.title} to those who were in it.",
+        "backlog": f"{by} sets who may read {scene.title}. {_backlog_line(scene)}",
+    }
+    text = texts[how]
     return SceneChanged(
         text=text,
         how=how,
@@ -128,6 +153,9 @@ def scene_changed(scene: Scene, how: SceneChange, by: str) -> SceneChanged:
         started=scene.started,
         logged=scene.logged,
         running=scene.running,
+        backlog=scene.backlog,
+        paused=scene.paused,
+        published=scene.published,
     )
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from rollserver.rules.model import Standing
 from rollserver.rules.tracks import Track
+from rollserver.world.stretches import OPEN, Stretches
 
 Role = Literal["npc", "player", "monitor", "owner"]
 Registration = Literal["open", "invite", "closed"]
@@ -255,6 +256,14 @@ class Scene(Entity, frozen=True):
     acting: int = 0  # the character whose turn it is
     round: int = 1
     clocks: tuple[Track, ...] = ()
+    backlog: bool | None = None  # whether latecomers may read it from its start; None for one that 0.1.0 stored
+    followed: dict[int, Stretches] = {}  # for each player, the times for which they have followed it
+    pauses: Stretches = ()  # the times that its log leaves out
+    published: bool = False
+
+    @property
+    def is_paused(self) -> bool:
+        return self.last_seq is None and bool(self.pauses) and self.pauses[-1][1] == OPEN
 
     def overlaps(self, room: int, first: int, last: int) -> bool:
         return room == self.room and last >= self.first_seq and (self.last_seq is None or first <= self.last_seq)
@@ -271,6 +280,24 @@ class Link(Entity, frozen=True):
     scene: int = 0
     witness: int | None = None  # a log holds no more than whoever shared it could read
     last_seq: int = 0  # and nothing that came after they shared it
+
+
+class Following(Entity, frozen=True):
+    """What one follower has yet to read of one scene. It may outlast the scene, so it repeats some of its facts."""
+
+    scene: int
+    code: str
+    title: str
+    room: int
+    after: int  # where history stood when it began
+    last: int | None = None  # and when it ended
+    missed: Stretches = ()
+    away_since: int | None = None  # where history stood when the follower last left the room or caught up from afar
+
+
+class FollowList(Entity, frozen=True):
+    player: int
+    scenes: tuple[Following, ...]  # oldest first
 
 
 class Macro(Entity, frozen=True):

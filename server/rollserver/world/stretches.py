@@ -2,6 +2,8 @@
 
 #: In order and apart. Each is the place before its first row, and the place of its last.
 Stretches = tuple[tuple[int, int], ...]
+#: The end of a stretch that has not ended.
+OPEN = 2**62 - 1
 _MOST_STRETCHES = 10
 
 
@@ -17,3 +19,9 @@ def with_stretch(stretches: Stretches, after: int, last: int) -> Stretches:
 def before(stretches: Stretches, place: int) -> Stretches:
     """What the stretches hold that is older than the place."""
     return tuple((after, min(last, place - 1)) for after, last in stretches if after < place - 1)
+
+
+def without(stretches: Stretches, after: int, last: int) -> Stretches:
+    """What the stretches hold outside one other."""
+    later = tuple((max(start, last), end) for start, end in stretches if end > last)
+    return before(stretches, after + 1) + later

@@ -13,6 +13,7 @@ from rollserver.text.vocabulary import Vocabulary, fold, unknown
 from rollserver.world.entities import (
     Call,
     Character,
+    FollowList,
     GameMeta,
     Invitation,
     Link,
@@ -74,6 +75,7 @@ class World:
         self.tasks: Table[int, Task] = Table("task", Task, _by_id, log)
         self.scenes: Table[int, Scene] = Table("scene", Scene, _by_id, log, self._index_scene)
         self.links: Table[str, Link] = Table("link", Link, attrgetter("token"), log)
+        self.follow_lists: Table[int, FollowList] = Table("follow_list", FollowList, attrgetter("player"), log)
         self.macros: Table[int, Macro] = Table("macro", Macro, _by_id, log)
         self.tokens: Table[str, Token] = Table("token", Token, _by_digest, log)
         self.tickets: Table[str, Ticket] = Table("ticket", Ticket, _by_digest, log)

@@ -61,6 +61,17 @@ class Resumed(Event, frozen=True, kw_only=True, tag="resumed"):
     next: str
 
 
+class HistoryPage(Event, frozen=True, kw_only=True, tag="history"):
+    """The end of the replays of `+history`. With `more`, ask again with `before`. `unread` is the cursor of the first
+    event that you missed, which may be on an earlier page."""
+
+    style = "quiet"
+    count: int
+    more: bool
+    before: str | UnsetType = UNSET
+    unread: str | UnsetType = UNSET
+
+
 class LedgerPage(Event, frozen=True, kw_only=True, tag="ledger"):
     """The answer to `+ledger`."""
 

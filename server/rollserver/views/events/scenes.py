@@ -7,11 +7,15 @@ from msgspec import UNSET, UnsetType
 from rollserver.views.events.base import Event, Shape
 from rollserver.views.events.tracks import Condition, Track
 
-SceneChange = Literal["started", "ended", "removed"]
+SceneChange = Literal[
+    "started", "ended", "removed", "paused", "resumed", "retitled", "published", "unpublished", "backlog"
+]
+FollowingChange = Literal["follows", "unfollows", "shut_out"]
 
 
 class Scene(Shape, frozen=True, kw_only=True):
-    """A scene. `id` is the name by which `+log` knows it."""
+    """A scene. `id` is the name by which `+log` knows it. With `backlog`, latecomers may read it from its start.
+    `followers` is there in the answer to `+scene`, and `unread` in that to `+scenes` for a scene that you follow."""
 
     id: str
     title: str
@@ -20,6 +24,12 @@ class Scene(Shape, frozen=True, kw_only=True):
     started: int
     logged: bool
     running: bool
+    backlog: bool = False
+    paused: bool = False
+    published: bool = False
+    followers: list[str] | UnsetType = UNSET
+    following: bool = False
+    unread: int | UnsetType = UNSET
 
 
 class Place(Shape, frozen=True, kw_only=True):
@@ -31,8 +41,53 @@ class Place(Shape, frozen=True, kw_only=True):
     conditions: tuple[Condition, ...] = ()
 
 
+class Unread(Shape, frozen=True, kw_only=True):
+    """How many posts wait in a scene. With `more`, the counting stopped there."""
+
+    id: str
+    title: str
+    count: int
+    more: bool
+
+
+class LogMatch(Shape, frozen=True, kw_only=True):
+    """Part of an entry in the log of the scene `id`."""
+
+    id: str
+    title: str
+    time: int
+    text: str
+
+
+class FollowingChanged(Event, frozen=True, kw_only=True, tag="following"):
+    """A player starts or stops following the scene `id`."""
+
+    style = "quiet"
+    id: str
+    title: str
+    who: str
+    how: FollowingChange
+
+
+class Pending(Event, frozen=True, kw_only=True, tag="pending"):
+    """Sent at login: the followed scenes that have unread posts, and the ids of those in which it is your turn."""
+
+    style = "notice"
+    unread: list[Unread]
+    turns: list[str]
+
+
+class LogSearched(Event, frozen=True, kw_only=True, tag="log_search"):
+    """The answer to `+log/search`."""
+
+    style = "heading"
+    matches: list[LogMatch]
+    page: int
+    more: bool
+
+
 class SceneChanged(Event, frozen=True, kw_only=True, tag="scene"):
-    """A scene starts or ends, or `+log/remove` removes its log."""
+    """A scene starts or ends, or something about its log is changed."""
 
     style = "notice"
     how: SceneChange
@@ -44,6 +99,9 @@ class SceneChanged(Event, frozen=True, kw_only=True, tag="scene"):
     started: int
     logged: bool
     running: bool
+    backlog: bool = False
+    paused: bool = False
+    published: bool = False
 
 
 class SceneList(Event, frozen=True, kw_only=True, tag="scenes"):
