@@ -22,6 +22,11 @@ player  read     +tracks +track/history +glance +me +view +view/off
 player  sheets   +track +track/add +track/remove +track/undo
 player  run      +init/delay
 runner  run      +init/back
+player  read     +history +recap/clear +scenes/open +log/search
+player  rooms    +scene/follow +scene/unfollow
+player  run      +log/title +log/publish +log/unpublish
+runner  run      +scene/backlog +log/pause +log/resume
+monitor moderate @wall
 maker   rooms    +room/describe +room/lock +room/unlock +room/invite +room/eject +room/remove
 runner  talk     +as
 runner  run      +npc/add +npc/remove +npc/show +call +init/add +init/set +init/remove +init/clear

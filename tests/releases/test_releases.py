@@ -62,7 +62,8 @@ def test_it_gives_the_answers_that_it_gave(kept):
         for event in (*client.events, *then):
             if event["event"] == "ledger":
                 event["lines"] = parsed(event["lines"])
-        assert as_far_as(facts_of(client.events), then) == facts_of(then), f"{name}: {line}"
+        now = [event for event in client.events if event["event"] != "pending"]  # 0.1.0 did not say whose turn it is
+        assert as_far_as(facts_of(now), then) == facts_of(then), f"{name}: {line}"
     assert "The Old Hall" in (kept.folder / "game.toml").read_text()
 
 

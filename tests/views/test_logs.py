@@ -94,11 +94,11 @@ def test_the_shell_lists_logs_and_names_a_near_one(table, ann):
     assert "Did you mean Tea & Cake?" in shell("log", "Tee & Cake", "--data", table.folder).error
 
 
-def test_a_player_gets_only_the_part_that_they_were_there_for(table):
+def test_without_a_backlog_a_player_gets_only_the_part_that_they_were_there_for(table):
     ann, bob, cy = map(table.player, ("Ann", "Bob", "Cy"))
     for who, line in [
         (ann, "+room/new Den"),
-        (ann, "+scene/start Plot"),
+        (ann, "+scene/start/nobacklog Plot"),
         (ann, ":one"),
         (bob, "+join Den"),
         (ann, ":two"),
