@@ -35,7 +35,7 @@ def test_spellings_of_a_secret_roll_all_keep_it(table, line):
         ("+mod", "+mod needs a switch: /add or /lift."),
         ("+mod/remove Bob=Wound", "Did you mean +mod/lift?"),
         ("+room/rename Docks", "It takes /describe, /eject"),
-        ("+init/prev", "It takes /add, /clear"),
+        ("+init/skip", "It takes /add, /back"),
         ("+npc/reveal Bandit", "Type: +npc/show"),
         ("+roll/flip 45%", "+roll/flip-fail or +roll/flip-succeed?"),
         ("+roll/private 1d6", "Type: +roll/secret"),

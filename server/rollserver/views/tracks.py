@@ -6,9 +6,8 @@ from msgspec import UNSET, UnsetType
 
 from rollserver.rules.tracks import Track
 from rollserver.text.times import format_moment
-from rollserver.text.wording import listed
+from rollserver.text.wording import listed, quoted
 from rollserver.views.events import tracks as events
-from rollserver.views.rolls import quoted
 from rollserver.views.secrecy.tracks import Seen, is_shown, seen_by_anyone
 from rollserver.world.entities import Condition
 from rollserver.world.track_changes import Entry, TrackChange
