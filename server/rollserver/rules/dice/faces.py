@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 from math import gcd
 
@@ -79,6 +80,7 @@ def can_explode(pool: Pool) -> bool:
     return pool.explode is not None and pool.count > 0 and bool(parted(settled(pool), pool.explode)[0])
 
 
+@lru_cache(maxsize=1024)
 def endless(pool: Pool) -> str:
     """What the pool would do until the dice ran out: "reroll" or "explode". It is empty for a pool that ends."""
     if pool.reroll and not settled(pool):

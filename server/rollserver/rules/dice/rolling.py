@@ -55,6 +55,12 @@ class Rolled:
         """Every die, in the order drawn."""
         return [RolledDie(face) for face in self.first] if self._dice is None else self._dice
 
+    def spell(self) -> str:
+        """As a line shows it: `[3, 1r4, (2)]`."""
+        if self._dice is None:
+            return str(self.first)
+        return f"[{', '.join([die.spell() for die in self._dice])}]"
+
     def all_dropped(self) -> "Rolled":
         """For a pool that lost to another."""
         dice = self.dice
@@ -82,7 +88,8 @@ class Roller:
         if pool.is_plain:
             return Rolled(first)
         dice = [RolledDie(face) for face in first]
-        self._reroll(pool, dice)
+        if pool.reroll:
+            self._reroll(pool, dice)
         if pool.explode:
             self._explode(pool, dice)
         if pool.compound or pool.least is not None or pool.most is not None:
@@ -103,7 +110,7 @@ class Roller:
         return wanted
 
     def _reroll(self, pool: Pool, dice: list[RolledDie]) -> None:
-        while pool.reroll and (dice := self._afford([die for die in dice if matches(pool.reroll, die.face)])):
+        while dice := self._afford([die for die in dice if matches(pool.reroll, die.face)]):
             self._throw_again(pool, dice, "rerolled")
             if pool.reroll_once:
                 break
@@ -119,7 +126,7 @@ class Roller:
                     die.exploded = True
                 latest = [RolledDie(face, added=True) for face in self._draw(pool, len(bursting))]
                 dice += latest
-            if pool.reroll_added:
+            if pool.reroll and pool.reroll_added:
                 self._reroll(pool, latest)
             if pool.explode_once:
                 break

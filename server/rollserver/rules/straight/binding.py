@@ -21,9 +21,9 @@ def bind(request: Request, lookup: Lookup) -> Plan[StraightTerms]:
     parties = request.entrants or (request.actor,)
     shown = request.actor.subject + request.actor.modifiers
     goal = _goal_of(request.comparison)
-    nodes = list(walk(shown + goal))
-    has_labels = any(isinstance(node, Labelled) for node in nodes)
-    traits = Traits([node for node in nodes if isinstance(node, Phrase)], (shown, goal), parties[0].who, lookup)
+    kinds = set(map(type, walk(shown + goal)))
+    has_labels = Labelled in kinds
+    traits = Traits((shown, goal) if Phrase in kinds else (), parties[0].who, lookup)
     if traits.names:
         shown, goal = rewritten(shown, traits.in_full), rewritten(goal, traits.in_full)
     expression = shown
@@ -32,7 +32,7 @@ def bind(request: Request, lookup: Lookup) -> Plan[StraightTerms]:
 
     sheets = [traits.read(party.who) for party in parties]
     computes_sides = _check(expression, goal, repeat, parties, sheets, lookup)
-    if not any(isinstance(node, Dice) for node in nodes):
+    if Dice not in kinds:
         raise Refusal(f"'{format_terms(shown)}' holds no dice. Dice look like 3d6+2.", "syntax")
 
     title, test = format_terms(shown).removeprefix("+"), None

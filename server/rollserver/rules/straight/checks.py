@@ -31,7 +31,7 @@ class Span(NamedTuple):
     high: int
 
     def within(self, least: int, most: int) -> "Span":
-        return Span(*(min(max(bound, least), most) for bound in self))
+        return Span(min(max(self.low, least), most), min(max(self.high, least), most))
 
 
 class Survey:
@@ -58,6 +58,9 @@ class Survey:
         match node:
             case Number(value=value):
                 return Span(value, value)
+            case Dice(count=count, sides=sides) if node.is_plain and count > 0 and 0 < sides <= self._most_sides:
+                self.dice += count  # the commonest term, which needs no other check
+                return Span(count, count * sides)
             case Dice():
                 return self._dice_span(node, ComputedDice(node))
             case Phrase(words=words):
@@ -103,7 +106,8 @@ class Survey:
             self._check_sides(typed, computed, sides)
         _check_options(typed, dice)
         counts, sides = counts.within(0, self._most_dice), sides.within(1, self._most_sides)
-        self.pools += [pool_of(dice, counts.high, each) for each in _telling_sides(dice, sides)]
+        if dice.reroll or dice.explode:
+            self.pools += [pool_of(dice, counts.high, each) for each in _telling_sides(dice, sides)]
         return self._total_span(dice, counts, sides.high)
 
     def _check_sides(self, typed: Node, computed: ComputedDice, sides: Span) -> None:
@@ -115,7 +119,7 @@ class Survey:
         if sides.high > self._most_sides:
             verb = "is" if sides.low > self._most_sides else "could be"
             raise past_limit(f"That {verb} too many sides", "sides", self._most_sides)
-        if computed.dice.is_plain:
+        if not (computed.dice.reroll or computed.dice.explode):
             return
         for each in _telling_sides(computed.dice, sides):
             if doing := endless(pool_of(computed.dice, 1, each)):
@@ -165,5 +169,7 @@ def _check_options(typed: Node, dice: Dice) -> None:
 
 def _telling_sides(dice: Dice, sides: Span) -> list[int]:
     """The sizes of die at which rerolls and explosions are likeliest: the ends, and those beside a face they name."""
+    if sides.low == sides.high:
+        return [sides.low]
     named = [faces.value + step for faces in (dice.reroll, dice.explode_on) if faces for step in (-1, 0, 1)]
     return sorted({each for each in (*sides, *named) if sides.low <= each <= sides.high})

@@ -3,9 +3,8 @@
 Terms are rolled from left to right, each whole. A computed count comes first, then computed sides, then their dice.
 """
 
-from typing import NamedTuple
-
-from msgspec import UNSET
+from msgspec import UNSET, Struct
+from msgspec.structs import replace
 
 from rollgrammar.syntax import Best, ComputedDice, Dice, Node, Number, Phrase, Product, Sum, Terms, format_words
 from rollserver.rules.dice import Rolled, RolledDie, Roller, matches
@@ -19,7 +18,7 @@ from rollserver.rules.terms import ranked
 _POOL = "\0"
 
 
-class ThrownPool(NamedTuple):
+class ThrownPool(Struct, frozen=True):
     """One dice term, as it fell."""
 
     dice: Dice
@@ -34,16 +33,16 @@ class ThrownPool(NamedTuple):
         return not die.dropped and matches(self.dice.failing, die.value)
 
     def format(self) -> str:
-        if self.dice.is_plain and not self.is_choice:
-            return str(self.rolled.kept)
-        spelled = []
-        for die in self.rolled.dice:
-            mark = "*" if self.counts(die) else ""
-            spelled.append(die.spell(f"{mark}f" if self.fails(die) else mark))
-        return f"[{', '.join(spelled)}]"
+        if self.dice.counting:
+            return f"[{', '.join([die.spell(self._mark(die)) for die in self.rolled.dice])}]"
+        return self.rolled.spell()
+
+    def _mark(self, die: RolledDie) -> str:
+        mark = "*" if self.counts(die) else ""
+        return f"{mark}f" if self.dice.failing and self.fails(die) else mark
 
 
-class Result(NamedTuple):
+class Result(Struct, frozen=True):
     """One repetition. Its working is `texts` with one of `pools` between each two."""
 
     total: int
@@ -137,7 +136,7 @@ class Throw:
         for place, index in owners.items():
             pool = self._pools[place]
             rolled = pool.rolled if index == chosen else pool.rolled.all_dropped()
-            self._pools[place] = pool._replace(rolled=rolled, is_choice=True)
+            self._pools[place] = replace(pool, rolled=rolled, is_choice=True)
         return totals[chosen], f"{node.how}({', '.join(texts)})"
 
     def _roll(self, dice: Dice, count: int, sides: int) -> int:
@@ -145,7 +144,7 @@ class Throw:
             self._count_spare()
         rolled = self.roller.roll(pool_of(dice, count, sides))
         self._pools.append(ThrownPool(dice, sides, rolled))
-        return rolled.tally(tally_of(dice))
+        return rolled.tally(tally_of(dice)) if dice.counting else sum(rolled.kept)
 
     def _count_spare(self) -> None:
         if not self._knows_spare:

@@ -1,7 +1,8 @@
 """Reads the traits that an expression names, as in `1d20+Strength`."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct
 
 from rollgrammar.syntax import (
     Best,
@@ -16,13 +17,14 @@ from rollgrammar.syntax import (
     Terms,
     Word,
     format_words,
+    walk,
 )
 from rollserver.rules.model import Lookup, Who
 from rollserver.rules.straight.checks import not_a_number
 from rollserver.rules.straight.terms import Values
 
 
-class SheetValues(NamedTuple):
+class SheetValues(Struct, frozen=True):
     values: Values  # what each trait stands for
     reads: dict[str, int]  # what that was worked out from
 
@@ -30,17 +32,16 @@ class SheetValues(NamedTuple):
 class Traits:
     """The traits of one roll. Every side rolls the same ones, so the first sheet settles their names."""
 
-    def __init__(self, phrases: Sequence[Phrase], sums: Iterable[Terms], first: Who, lookup: Lookup) -> None:
+    def __init__(self, sums: Iterable[Terms], first: Who, lookup: Lookup) -> None:
         self._lookup = lookup
         self.names: dict[str, str] = {}  # from what was typed
-        if not phrases:
-            return
-        for term in (term for terms in sums for term in terms[1:]):
-            # `3d6 Luck` may be a label or a mistyped audience, so it is not taken for a sum.
-            if isinstance(term.value, Phrase) and not term.signed:
-                raise not_a_number(term.value)
-        for typed in dict.fromkeys(format_words(phrase.words) for phrase in phrases):
-            self.names[typed] = lookup.system.level_in_dice(first, typed).trait
+        for terms in sums:
+            for term in terms[1:]:
+                # `3d6 Luck` may be a label or a mistyped audience, so it is not taken for a sum.
+                if isinstance(term.value, Phrase) and not term.signed:
+                    raise not_a_number(term.value)
+            for typed in dict.fromkeys(format_words(node.words) for node in walk(terms) if isinstance(node, Phrase)):
+                self.names[typed] = lookup.system.level_in_dice(first, typed).trait
 
     @property
     def has_own_words(self) -> bool:
@@ -54,7 +55,7 @@ class Traits:
 
     def read(self, who: Who) -> SheetValues:
         sheet = SheetValues({}, {})
-        for trait in dict.fromkeys(self.names.values()):
+        for trait in self.names.values():
             level = self._lookup.system.level_in_dice(who, trait)
             sheet.values[trait] = level.value or 0
             # Whether a part has reads decides who may see it, so it always has some.

@@ -37,8 +37,6 @@ class StraightTerms(Struct, frozen=True, omit_defaults=True):
 
 
 def pool_of(dice: Dice, count: int, sides: int) -> Pool:
-    if dice.is_plain:
-        return Pool(count, sides)
     return Pool(
         count,
         sides,
