@@ -119,7 +119,7 @@ class Binding:
         passive_before = len(self._passive)
         modifier = Modifier(self._id, self._program.takes_extra_dice)
         typed = [self._add(modifier, term, party.who, sheet) for term in subject.rest + party.modifiers]
-        for term in standing_terms(party):
+        for term in standing_terms(party, subject.label):
             modifier.add(term)
         numbers = {RATING: rating, MODIFIER: bounded(modifier.number)}
         numbers |= self._options(options, sheet, numbers)
