@@ -300,3 +300,16 @@ def test_a_log_has_what_the_room_heard(mon, ann):
     mon.do("+scene/start Fight")
     mon.do("+track Bandit1=Health -7")
     assert ann.do("+log").endswith("[Track] Bandit1 loses 7 Health (by Mon).")
+
+
+def test_dice_read_a_track_that_cannot_be_rolled(mon, ann):
+    ann.do("+track/add Fate Points 3")
+    assert ann.roll("+roll 1d20+willpower", 10)["sides"][0]["total"] == 15
+    ann.do("+track Willpower -2")
+    roll = ann.roll("+roll 1d20+willpower", 10)
+    assert roll["sides"][0]["total"] == 13 and "1d20+Willpower" in roll["text"]
+    assert "Willpower 3" in ann.do(f"+verify {roll['id']}")
+    assert ann.roll("+roll Fate Points + 1d6", 1)["sides"][0]["total"] == 4
+    assert mon.roll("+roll Bandit1's 1d4+Health", 1)["sides"][0]["total"] == 13
+    assert "Ann has no track 'Health'" in mon.refused("+contest Bandit1, Ann=1d4+Health")
+    ann.refused("+roll Willpower")

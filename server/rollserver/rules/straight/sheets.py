@@ -1,4 +1,4 @@
-"""Reads the traits that an expression names, as in `1d20+Strength`."""
+"""Reads the traits and tracks that an expression names, as in `1d20+Strength`."""
 
 from collections.abc import Callable, Iterable
 
@@ -19,9 +19,11 @@ from rollgrammar.syntax import (
     format_words,
     walk,
 )
-from rollserver.rules.model import Lookup, Who
+from rollserver.errors import Refusal
+from rollserver.rules.model import Level, Lookup, Who
 from rollserver.rules.straight.checks import not_a_number
 from rollserver.rules.straight.terms import Values
+from rollserver.rules.tracks import track_named
 
 
 class SheetValues(Struct, frozen=True):
@@ -35,17 +37,35 @@ class Traits:
     def __init__(self, sums: Iterable[Terms], first: Who, lookup: Lookup) -> None:
         self._lookup = lookup
         self.names: dict[str, str] = {}  # from what was typed
+        self._tracks: set[str] = set()  # the names that stand for tracks made in play
         for terms in sums:
             for term in terms[1:]:
                 # `3d6 Luck` may be a label or a mistyped audience, so it is not taken for a sum.
                 if isinstance(term.value, Phrase) and not term.signed:
                     raise not_a_number(term.value)
             for typed in dict.fromkeys(format_words(node.words) for node in walk(terms) if isinstance(node, Phrase)):
-                self.names[typed] = lookup.system.level_in_dice(first, typed).trait
+                self.names[typed] = self._name(first, typed)
+
+    def _name(self, who: Who, typed: str) -> str:
+        """A trait's whole name comes before a track's. The system itself reads the tracks that it gives."""
+        system = self._lookup.system
+        track = who.track(typed) if who.readable and not system.traits.exact(typed) else None
+        if track and not track_named(system.starting_tracks(who.values), typed):
+            self._tracks.add(track.name)
+            return track.name
+        return system.level_in_dice(who, typed).trait
+
+    def _level(self, who: Who, name: str) -> Level:
+        if name not in self._tracks:
+            return self._lookup.system.level_in_dice(who, name)
+        track = who.track(name)
+        if track is None and who.readable:
+            raise Refusal(f"{who.name} has no track '{name}'.", "not_found")
+        return Level(name, track.value if track else None, "")
 
     @property
     def has_own_words(self) -> bool:
-        return any(self._lookup.system.is_own_words(name) for name in self.names.values())
+        return bool(self._tracks) or any(self._lookup.system.is_own_words(name) for name in self.names.values())
 
     def in_full(self, node: Node) -> Node:
         if isinstance(node, Phrase):
@@ -56,7 +76,7 @@ class Traits:
     def read(self, who: Who) -> SheetValues:
         sheet = SheetValues({}, {})
         for trait in self.names.values():
-            level = self._lookup.system.level_in_dice(who, trait)
+            level = self._level(who, trait)
             sheet.values[trait] = level.value or 0
             # Whether a part has reads decides who may see it, so it always has some.
             sheet.reads.update(level.reads or {trait: sheet.values[trait]})
