@@ -1,9 +1,11 @@
 """Rolls the dice of a system file, and reads them."""
 
+from collections.abc import Sequence
+
 from msgspec import UNSET
 
 from rollserver.rules.dice import Rolled, Roller
-from rollserver.rules.drawing import DiceSource
+from rollserver.rules.drawing import DiceSource, ThrownDice
 from rollserver.rules.facts import SideFacts
 from rollserver.rules.files.formulas import bounded
 from rollserver.rules.files.model import DiceRule
@@ -96,3 +98,17 @@ def _spelled(rule: DiceRule, rolled: Rolled) -> list[str]:
     if rule.has_symbols:
         return [rule.symbols_on(die.face) for die in rolled.dice]
     return [die.spell() for die in rolled.dice]
+
+
+def as_drawn(program: Program, terms: FileTerms, shown: Sequence[int]) -> list[int]:
+    """The sides, counted from 1, that dice on a table fell on. A die with listed faces shows one of those."""
+    table, sides = ThrownDice(shown), list[int]()
+    for hand in terms.sides:
+        prepared = program.prepare(hand, terms.most_dice)
+        roller = Roller(table, prepared.spare)
+        for pool in prepared.pools:
+            before = len(roller.drawn)
+            roller.roll(pool)
+            sides += [pool.faces.index(face) + 1 if pool.faces else face for face in roller.drawn[before:]]
+    table.check_all_used()
+    return sides

@@ -3,7 +3,7 @@
 They are made from the mechanics alone, which each record holds, so they outlast any edit of the file.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 import msgspec
@@ -62,6 +62,9 @@ class FileRules(Rules[FileTerms]):
 
     def resolve(self, terms: FileTerms, dice: DiceSource) -> Outcome:
         return resolution.resolve(self.program, terms, dice)
+
+    def as_drawn(self, terms: FileTerms, faces: Sequence[int]) -> Sequence[int]:
+        return resolution.as_drawn(self.program, terms, faces)
 
     def rows(self, terms: FileTerms, index: int, side: Side, dice: list[Die]) -> list[Row]:
         return [Row(items_of(self.program, terms.sides[index], terms.most_dice, dice), side.total)]
