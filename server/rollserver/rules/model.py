@@ -8,6 +8,7 @@ from msgspec import Struct
 from rollgrammar.syntax import Citation, Comparison, Option, Terms, Words
 from rollserver.rules.facts import Notes, Side, SideFacts
 from rollserver.rules.tracks import Track, track_named
+from rollserver.text.vocabulary import Vocabulary
 
 T = TypeVar("T")
 Facts = dict[str, Any]
@@ -67,6 +68,9 @@ class Sheets(Protocol):
     """What straight dice need of the system in whose room they are rolled."""
 
     id: str
+    traits: Vocabulary
+
+    def starting_tracks(self, values: Mapping[str, int]) -> tuple[Track, ...]: ...
 
     def level_in_dice(self, who: Who, typed: str) -> "Level": ...
 
