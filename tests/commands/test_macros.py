@@ -40,7 +40,7 @@ def test_all_the_arguments_go_in_as_typed(table, ann):
 @pytest.mark.parametrize("argument", ["; QUIT", "$2", "$*", "%r+roll 1d6", "#1 [sic]", "/secret", '{"command":"QUIT"}'])
 def test_an_argument_is_only_text(table, mon, ann, argument):
     mon.do("+macro/set cry=@emit $* falls.")
-    assert mon.do(f"+do cry {argument}") == f"Mon narrates: {argument} falls."
+    assert mon.do(f"+do cry {argument}") == f"Mon narrates: {argument} falls.".replace(" %r", " \n| ")
     assert [event["event"] for event in ann.events] == ["speech"]
 
 

@@ -41,6 +41,8 @@ def test_a_command_is_refused_or_needs_no_disk(table, name):
     playground = Playground(table)
     playground.prepare_for(name)
     typist, line = playground.typist_for(name), playground.spell(COMMANDS[name].examples[-1])
+    if name in TALK:
+        typist.do("+scene/follow")  # or a first post would, and that change waits for the next commit
     db = table.game.store._db
     table.break_disk()
     answer, others, written = typist.type(line), table.who_heard(), db.total_changes

@@ -5,8 +5,10 @@ from msgspec.structs import replace
 
 from rollserver.commands.arguments import (
     check_capacity,
+    cut_page,
     estimated_weight,
-    list_page,
+    page_bytes,
+    page_text,
     read_title,
     take_page,
 )
@@ -149,10 +151,11 @@ def _list(context: CommandContext, scenes: list[Scene], unread: dict[str, int], 
     def weigh(scene: Scene) -> int:
         return estimated_weight(scene.title, scene.room_name, world.name_of(scene.runner))
 
-    found = list_page(
-        context, scenes, lambda scene: listing_line(facts(scene)), heading, otherwise, _MOST_LISTED, weigh
-    )
-    context.reply(SceneList(text=found.text, scenes=list(map(facts, found.entries)), page=found.page, more=found.more))
+    page = take_page(context.text)[1]
+    found, has_more = cut_page(scenes, page, page_bytes(context), weigh, _MOST_LISTED)
+    entries = list(map(facts, found))
+    text = page_text(context, heading, map(listing_line, entries), has_more, otherwise)
+    context.reply(SceneList(text=text, scenes=entries, page=page, more=has_more))
 
 
 @command("+scenes [page <n>]", "+scenes", scope="read", aliases=("+logs",))

@@ -67,12 +67,12 @@ def _begin(context: CommandContext, scene: Scene) -> Scene:
     world, me, limits, now = context.world, context.me, context.game.limits, context.game.store.seq
     if me.id not in scene.followed and len(scene.followed) >= limits.followers_per_scene:
         raise past_limit(f"{scene.title} has had too many followers", "followers_per_scene", limits.followers_per_scene)
+    held = (each for character in context.person.characters for each in followings_of(world, character))
+    if sum(each.last is None for each in held) >= limits.follows_per_player:
+        raise past_limit("You follow too many scenes", "follows_per_player", limits.follows_per_player)
     others = [each for each in followings_of(world, me.id) if each.scene != scene.id]
-    if len(others) >= limits.follows_per_player:
-        oldest_ended = next((each for each in others if each.last is not None), None)
-        if oldest_ended is None:
-            raise past_limit("You follow too many scenes", "follows_per_player", limits.follows_per_player)
-        others.remove(oldest_ended)
+    if len(others) >= limits.follows_per_player:  # an ended scene makes way, and its posts stay in its log
+        others.remove(next(each for each in others if each.last is not None))
     away_since = None if me.room == scene.room else now
     following = Following(scene.id, scene.code, scene.title, scene.room, now, away_since=away_since)
     set_followings(world, me.id, [*others, following])
