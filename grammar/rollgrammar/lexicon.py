@@ -23,7 +23,7 @@ _EACH_DICE_OPTION = (
     r"(?:dis)?advantage|adv|dis",
     rf"(?:xo|ie|e)(?:{_FACES})?",
     rf"x(?:\s*{COMPARE}\s*[0-9]+)?",  # x10 could as well be a multiplication
-    r"d(?:\s*[0-9]+)?",
+    r"d(?!f)(?:\s*[0-9]+)?",  # `df1` must read one way only, or a run of them would take for ever to refuse
 )
 #: The DC or AC of `d20+5dc15` may touch what comes before it.
 NUMBER_END = rf"(?:{END}|(?=[da]c\s*[0-9]))"

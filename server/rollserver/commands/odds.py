@@ -22,8 +22,9 @@ _MOST_AT_ONCE = 6
 
 
 def _bind(context: CommandContext, text: str) -> list[Bound]:
-    binder, _ = binder_for(context)
-    return _checked(context, binder.rolls(binder.parse(text)[0], context.switches))
+    binder, citations = binder_for(context)
+    sentence, _ = binder.parse(text)
+    return _checked(context, binder.rolls(citations.with_last_named(sentence), context.switches))
 
 
 def _checked(context: CommandContext, rolls: list[Bound]) -> list[Bound]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from rollgrammar import plain
 from rollserver.commands.arguments import (
@@ -73,9 +74,28 @@ def _whose_and_what(context: CommandContext) -> tuple[str, str]:
 )
 def set_traits(context: CommandContext) -> None:
     """Sets traits, all or none; a value of - unsets one. You edit your own sheet until a monitor approves it. For ten
-    minutes, a roll that uses a trait you changed says so. +skills lists the traits."""
+    minutes, a roll that uses a trait you changed says so. +skills lists the traits. Bandit1-3 sets three sheets at
+    once, and Fighting 5 (Long Blades 3B) sets an ability with its specialty."""
     name, typed = _whose_and_what(context)
-    me, character, system = context.me, _readable(context, name), context.system
+    for character in _in_range(context, name) or [_readable(context, name)]:
+        _set_traits(context, character, typed)
+
+
+def _in_range(context: CommandContext, name: str) -> list[Character]:
+    """`Bandit1-3`, unless that is one character's name."""
+    if _is_too_long_for_a_name(context, name) or context.characters.exact(name):
+        return []
+    most = context.game.limits.recipients
+    characters = list(islice(context.characters.in_range(name), most + 1))
+    if len(characters) > most:
+        raise past_limit("That is too many names", "recipients", most)
+    for character in characters:
+        check_may_read_sheet(context.world, context.me, character)
+    return characters
+
+
+def _set_traits(context: CommandContext, character: Character, typed: str) -> None:
+    me, system = context.me, context.system
     held = context.world.sheet(character.id, system.id)
     if held.approved and not me.is_monitor:
         raise Refusal("That sheet is approved, so only a monitor can change it.", "forbidden")

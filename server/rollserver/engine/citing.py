@@ -1,12 +1,17 @@
 """Looking up a typed receipt, and the rules for building a new roll on an earlier one."""
 
+from itertools import islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from rollgrammar.syntax import RollSentence
 from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal
 from rollserver.ledger.receipts import read_receipt
 from rollserver.ledger.records import Announced, Mark, Roll, Secrecy
 from rollserver.rules.facts import Side
+from rollserver.store.archive import Search
 from rollserver.views.replays import disclosed
 from rollserver.views.secrecy.citing import (
     check_has_seen_result,
@@ -17,6 +22,9 @@ from rollserver.views.secrecy.citing import (
 )
 from rollserver.views.secrecy.disclosure import Disclosure, Viewer, disclose
 from rollserver.world.finding import Names
+
+_LAST = "LAST"
+_MOST_LOOKED_BACK = 100  # lines
 
 
 class Found(NamedTuple):
@@ -62,9 +70,32 @@ class Citations:
     def has_any(self) -> bool:
         return bool(self._cited)
 
-    def earlier(self, receipt: str, once: bool) -> tuple[str, Side]:
+    def with_last_named(self, sentence: RollSentence) -> RollSentence:
+        """The sentence with the `last` of `helped by last` as a receipt."""
+        if not any(each.receipt == _LAST for each in sentence.citations):
+            return sentence
+        receipt = self._last_receipt()
+        named = [replace(each, receipt=receipt) if each.receipt == _LAST else each for each in sentence.citations]
+        return replace(sentence, citations=tuple(named))
+
+    def _last_receipt(self) -> str:
+        """That of the newest roll in this room, and under this system, that the asker was shown."""
+        context = self._context
+        self._flush()
+        archive = context.game.store.archive
+        recent = islice(archive.search(Search(witness=context.me.id)), _MOST_LOOKED_BACK)
+        for row, _ in disclosed((row for row in recent if row.is_record), archive, self._viewer):
+            roll = row.record()
+            if isinstance(roll, Roll) and (roll.room_id, roll.system) == (context.me.room, context.system.id):
+                return roll.id
+        raise Refusal(f"You have seen no {context.system.id} roll here lately. Name one by its receipt.", "not_found")
+
+    def _flush(self) -> None:
         if not self._context.transaction.has_written:
             self._context.transaction.flush_earlier()
+
+    def earlier(self, receipt: str, once: bool) -> tuple[str, Side]:
+        self._flush()
         found = find_receipt(self._context, receipt, self._viewer)
         roll = found.countable_roll()
         if once:

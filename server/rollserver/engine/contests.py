@@ -29,5 +29,5 @@ def prepare_contest(context: CommandContext) -> Prepared:
     binder, citations = binder_for(context)
     entrants = context.named_or_all(context.characters, names)
     sentence, reason = binder.parse(text)
-    bound = binder.contest(sentence, context.switches, entrants)
+    bound = binder.contest(citations.with_last_named(sentence), context.switches, entrants)
     return Prepared([bound], roll_context_for(context, sentence.recipients, reason, citations))

@@ -71,7 +71,9 @@ def prepare(context: CommandContext, text: str) -> Prepared:
     if cached is None:
         binder, citations = binder_for(context)
         sentence, reason = binder.parse(text)
-        cached = CachedBinding(binder.rolls(sentence, context.switches), sentence.recipients, reason)
+        cached = CachedBinding(
+            binder.rolls(citations.with_last_named(sentence), context.switches), sentence.recipients, reason
+        )
         if not citations.has_any:  # what a receipt is worth depends on history too
             context.game.bind_cache.keep(asked, cached)
     return Prepared(cached.rolls, roll_context_for(context, cached.recipients, cached.reason, citations))

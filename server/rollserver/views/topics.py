@@ -13,7 +13,10 @@ TOPICS = {
         "Straight dice work in every room. Add, subtract, multiply and divide (rounding down), with brackets.\n"
         "kh, kl, dh, dl: keep or drop the highest or lowest. adv, dis: roll twice and keep one. !: explode on the top "
         "face. ro2: reroll a 2 once. r<3: reroll until it is gone. cs>=8: count the dice. 4dF: Fate dice. 6x: repeat. "
-        "p or d%: percentiles. A closing comparison tests the total.",
+        "p or d%: percentiles. A closing comparison, or dc 15, tests the total.\n"
+        "x>=9: explode on those faces. xo: explode once. !!: explode into the same die. min2, max5: the least and most "
+        "that a die counts. t7 f1: count 7 or more, less the 1s. max(a,b), min(a,b): the best or worst total. "
+        "[fire]: a label. A trait of your sheet may stand for any number.",
         (
             "+roll 3d6+2",
             "+roll 4d6kh3",
@@ -21,13 +24,16 @@ TOPICS = {
             "+roll 5d10!cs>=8",
             "+roll 2d6ro<3 * 2",
             "+roll 6x 4d6dl",
+            "+roll 1d20+Strength dc 15",
+            "+roll max(1d8!,1d6!)",
             "+roll percentiles",
         ),
     ),
     "sentence": Topic(
         "A roll reads as an order, terse or long: a trait or dice, then any of these.\n"
         "vs <name>: oppose someone, or several with and. Add their trait if it is not the usual one.\n"
-        "at -2: modify your own roll. An opponent's modifier goes in brackets after them.\n"
+        "at -2, or at 2 harder: modify your own roll. An opponent's modifier goes in brackets after them.\n"
+        "with <options>: those of the room's system, as in with advantage.\n"
         "to <names>: show only them. # <reason>: say what it is for.\n"
         "The start of a name or trait is enough if nothing else starts so, and double quotes always work.",
         (

@@ -117,12 +117,17 @@ class Finder:
                 found = [exact] if (exact := self.exact(name)) else list(self.in_range(name))
                 if found:
                     return found, words[length:]
+        has_article = len(words) > 1 and words[0].text.lower() == "the" and not words[0].quoted
+        if has_article and any(word.possessive for word in words):
+            lengths.pop()  # in `the guard's`, it is not short for Theodora
         for length in lengths if by_prefix else ():
             name = _without_possessive(words[:length])
             if found := self.starting(name, _NEAR_CANDIDATES):
                 if len(found) > 1 and words[length:]:
                     _refuse_misspelt_ending(name, words[length].stem, found)
                 return [self._by_prefix(name)], words[length:]
+        if has_article and words[1].text.lower() not in ("the", "/"):
+            return self.leading(words[1:], by_prefix)
         return None
 
     def require_leading(self, words: Words) -> tuple[list[Character], Words]:

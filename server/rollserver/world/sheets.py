@@ -15,6 +15,7 @@ Edits = Mapping[str, int | None]  # None unsets a trait
 _ENTRY = re.compile(r'"?(.+?)"?(?:\s*[=:]\s*|\s+)([-+]?[0-9][0-9.]*\s*[^\s0-9]?|-|none|unset)', re.IGNORECASE)
 _WORDED_ENTRY = re.compile(r'"?(.+?)"?(?:\s*[=:]\s*|\s+)(\w+)')
 _AFTER_A_VALUE = re.compile(r"([ =:][0-9]{1,6}[%BDbd]?) (?=[^\W0-9]{2}.{0,100}[0-9])")
+_WITH_SPECIALTIES = re.compile(r"\b([^\W\d][^\d,;()=:]{0,40}?)[ =:]{1,3}([0-9]{1,2}) ?\(([^()]{0,300}[0-9][Bb]?)\)")
 _LONGEST_ENTRY = 120
 _LONGEST_WORD = 600  # no entry holds one so long, and normalising a run of accents takes the square of its length
 _UNSET = ("-", "none", "unset")
@@ -70,12 +71,23 @@ def retired(system: System[Any], values: Mapping[str, int]) -> dict[str, int]:
     return {trait: value for trait, value in values.items() if not system.has_trait(trait)}
 
 
+def _with_specialties_spelt_out(text: str) -> str:
+    """`Fighting 5 (Long Blades 3B)`, as rule books print it, as `Fighting 5, Fighting/Long Blades 3B`."""
+
+    def spell_out(found: re.Match[str]) -> str:
+        ability, rank, listed = found.groups()
+        specialties = [f"{ability}/{each.strip()}" for each in re.split("[,;]", listed) if each.strip()]
+        return ", ".join([f"{ability} {rank}", *specialties]) + ","
+
+    return _WITH_SPECIALTIES.sub(spell_out, text) if "(" in text else text
+
+
 def read_edits(text: str, system: System[Any], values: Mapping[str, int], most: int) -> dict[str, int | None]:
     """`Strength 14, Swords 2, Riding -`, for a sheet that may hold `most` traits."""
     edits: dict[str, int | None] = {}
     gone = {fold(trait): trait for trait in retired(system, values)}
     specialties = _Specialties(values)
-    for number, entry in enumerate(_entries(text, system), 1):
+    for number, entry in enumerate(_entries(_with_specialties_spelt_out(text), system), 1):
         if number > 2 * max(most, len(values)):  # enough to unset a full sheet and fill it again
             raise past_limit("That is too many traits", "traits_per_sheet", most)
         found = _match_entry(entry, system)

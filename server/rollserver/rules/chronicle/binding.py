@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rollgrammar.syntax import Dice, Measure, Number, Term, Terms
+from rollgrammar.syntax import Dice, Measure, Number, Phrase, Rated, Term, Terms
 from rollserver.errors import Refusal
 from rollserver.rules.chronicle.resolution import ChronicleTerms, Hand
 from rollserver.rules.chronicle.traits import HIGHEST_RANK, ChronicleConfig, SheetReader, Traits
@@ -77,6 +77,8 @@ class Binding:
             )
         typed = request.difficulty or request.against
         difficulty = total_of(typed, self._config.difficulties, "difficulty") if typed else None
+        if typed and isinstance(typed[0].value, Rated):
+            typed = (Term(Phrase(typed[0].value.words)), *typed[1:])  # the line adds the number itself
         notes: Notes = {"diff": format_terms(typed).lower()} if typed else {}
         hands, parts = zip(*map(self._side, request.entrants or [request.actor]), strict=True)
         if request.opponent:

@@ -58,8 +58,24 @@ class Binding:
         difficulty, cited = self._difficulty(), self._cited()
         sides = [self._side(party, difficulty + (0 if party.opposes else cited)) for party in parties]
         hands, parts = zip(*sides, strict=True)
+        if effect := self._effect(parties[0]):
+            self._notes["effect"] = effect
         terms = PoolTerms(hands, request.need or 1, self._is_open, bool(request.entrants), self._config.extra_tens)
         return Plan(terms, (*parts, *self._passive), self._notes)
+
+    def _effect(self, party: Party) -> str:
+        """Which way the typed modifiers go, since `Writing-2` is harder while `Writing at -2` is easier.
+
+        Another character's trait is a secret, so only its sign counts.
+        """
+        changes = [-number_of(term) for term in party.subject[2:]]
+        changes += [number_of(term) for term in party.modifiers if not isinstance(term.value, Phrase)]
+        signs = {term.sign for term in party.modifiers if isinstance(term.value, Phrase)}
+        if sum(changes):
+            signs.add(1 if sum(changes) > 0 else -1)
+        if len(signs) != 1:
+            return ""
+        return "harder" if 1 in signs else "easier"
 
     def _same_traits(self) -> Terms:
         """The roller's attribute and skill, without the roller's own default."""

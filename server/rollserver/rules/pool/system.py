@@ -91,7 +91,8 @@ class Pool(System[PoolTerms]):
     def line(self, roll: ShownRoll) -> str:
         notes = roll.notes
         typed, difficulty = notes.get("diff"), roll.sides[0].difficulty
-        clauses = f" diff {typed}" if typed and typed != str(difficulty) else ""
+        clauses = f" ({notes['effect']})" if "effect" in notes else ""
+        clauses += f" diff {typed}" if typed and typed != str(difficulty) else ""
         for how in ("helped", "hindered"):
             clauses += f" {how} by {listed(notes[f'{how}_by'])}" if f"{how}_by" in notes else ""
         return roll_line(roll, self.detail, clauses)
