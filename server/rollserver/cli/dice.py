@@ -13,7 +13,9 @@ from rollserver.errors import Refusal
 
 # A roll may start with a minus sign.
 _TAKES_ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
-_system_option = click.option("--system", metavar="ID", help="argo (the default), pool, chronicle, d100 or dice.")
+_system_option = click.option(
+    "--system", metavar="ID", help="dice, an id from rollserver system list, or a system file: FILE.toml."
+)
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print the JSON event.")
 
 

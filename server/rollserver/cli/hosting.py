@@ -8,10 +8,11 @@ from pathlib import Path
 
 import click
 
+from rollconfig import Settings
 from rollserver.cli.options import PATH, data_option, settings_for, settings_options
 from rollserver.errors import Refusal
 from rollserver.store import backups
-from rollserver.store.folder import database_in
+from rollserver.store.folder import DATABASE, database_in, hold
 
 _PORT = click.IntRange(0, 65535)
 
@@ -21,14 +22,25 @@ _PORT = click.IntRange(0, 65535)
 @click.option("--host", metavar="H", help="The address to listen on.  [default: 127.0.0.1]")
 @click.option("--port", type=_PORT, metavar="N", help="The telnet port; 0 picks a free one.  [default: 4201]")
 @click.option("--web-port", type=_PORT, metavar="N", help="The page's port; 0 picks a free one.  [default: 4280]")
+@click.option("--system", metavar="ID", help="The rule system of a new game. rollserver system list gives the ids.")
 @settings_options
 def serve(
-    data: Path, host: str | None, port: int | None, web_port: int | None, config: Path | None, overrides: list[str]
+    data: Path,
+    host: str | None,
+    port: int | None,
+    web_port: int | None,
+    system: str | None,
+    config: Path | None,
+    overrides: list[str],
 ) -> None:
     """Run a game, creating it if it is new."""
     flags = {"host": host, "port": port, "web_port": web_port}
     chosen = [f"server.{key}={value}" for key, value in flags.items() if value is not None]
+    if system is not None:
+        chosen.append(f"game.system={system.lower()}")
     settings = settings_for(data, config, [*overrides, *chosen])
+    if system is not None:
+        _keep_system(data, config, settings)
     if not (settings.server.certificate or settings.server.key):
         # Twisted loads OpenSSL whenever it can, at a cost of 13 MB, and does without it when it cannot.
         sys.modules.setdefault("OpenSSL", None)  # type: ignore[arg-type]
@@ -36,6 +48,21 @@ def serve(
     from rollserver.cli.serving import run_server
 
     run_server(data, settings, is_web_port_chosen=web_port is not None)
+
+
+def _keep_system(data: Path, config: Path | None, settings: Settings) -> None:
+    """Writes a new game's system into its settings, so that later starts need no flag."""
+    from rollserver.engine.systems import read_catalog
+
+    chosen, own = settings.game.system, data / backups.SETTINGS
+    read_catalog(data, settings)  # which refuses an id that is no system
+    if (data / DATABASE).exists():
+        if settings_for(data, config, ()).game.system != chosen:
+            click.echo(f"This game exists, so only new rooms play {chosen}. In any other, type: +system {chosen}")
+    elif config is None and not own.exists():
+        with hold(data):
+            own.touch(0o600)
+            own.write_text(f'[game]\nsystem = "{chosen}"\n', "utf-8")
 
 
 @click.command()

@@ -34,7 +34,7 @@ def import_sheets(file: Path | None, data: Path, system: str | None, dry_run: bo
     """Read character sheets from CSV, TSV or xlsx, all or nothing. It works while the game runs."""
     from rollserver.cli.orders import give_order
     from rollserver.commands.host import ImportSheets, UndoImport
-    from rollserver.rules.catalog import Catalog
+    from rollserver.engine.systems import read_catalog
     from rollserver.sheetfiles import ImportOptions
 
     settings = settings_for(data, options["config"], options["overrides"])
@@ -46,7 +46,7 @@ def import_sheets(file: Path | None, data: Path, system: str | None, dry_run: bo
         return
     if file is None or system is None:
         raise click.UsageError("Name the FILE, and its rule system with --system.")
-    system, most = Catalog.from_settings(settings.systems).find(system).id, settings.limits.import_bytes
+    system, most = read_catalog(data, settings).find(system).id, settings.limits.import_bytes
     with file.open("rb") as opened:
         content = opened.read(most + 1)
     if len(content) > most:  # here, since a running game with a higher limit would take the part for the whole
@@ -74,14 +74,14 @@ def import_sheets(file: Path | None, data: Path, system: str | None, dry_run: bo
 @settings_options
 def export(data: Path, system: str, form: str, output: Path | None, config: Path | None, overrides: list[str]) -> None:
     """Write one system's sheets to a file or to standard output."""
-    from rollserver.rules.catalog import Catalog
+    from rollserver.engine.systems import read_catalog
     from rollserver.sheetfiles import write_csv, write_workbook
     from rollserver.sheetfiles.planning import sheets_to_export, tracks_to_export
     from rollserver.store.reading import read_game
 
     if form == "xlsx" and output is None and sys.stdout.isatty():
         raise click.UsageError("A workbook is not text. Send it to a file, as in: --output sheets.xlsx")
-    with read_game(data, Catalog.from_settings(settings_for(data, config, overrides).systems)) as (world, _):
+    with read_game(data, read_catalog(data, settings_for(data, config, overrides))) as (world, _):
         rules = world.catalog.find(system)
         sheets, tracks = sheets_to_export(world, rules.id), tracks_to_export(world, rules.id)
     if form == "xlsx":
@@ -103,13 +103,13 @@ def log(
 ) -> None:
     """Write the log of a scene, named by its id or title. With no scene, list them."""
     from rollserver.engine.logs import read_log
-    from rollserver.rules.catalog import Catalog
+    from rollserver.engine.systems import read_catalog
     from rollserver.store.reading import read_game
     from rollserver.views.logs import SPELLINGS, listing_line, write_log
     from rollserver.views.rooms import scene_facts
     from rollserver.world.finding import scene_named
 
-    with read_game(data, Catalog.from_settings(settings_for(data, config, overrides).systems)) as (world, archive):
+    with read_game(data, read_catalog(data, settings_for(data, config, overrides))) as (world, archive):
         scenes = [each for each in world.scenes if each.logged][::-1]
         if not scenes:
             raise Refusal("This game has no logged scene.", "not_found")

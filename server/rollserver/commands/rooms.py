@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 from rollserver.commands.arguments import check_capacity, list_page, read_title, short_note
-from rollserver.engine import permissions
 from rollserver.engine.announcing import check_inbox_capacity, tell_players
 from rollserver.engine.command import SYSTEM, command
 from rollserver.engine.context import CommandContext
@@ -16,8 +15,9 @@ from rollserver.text.vocabulary import fold
 from rollserver.text.wording import listed
 from rollserver.views.events.rooms import CharacterShown, Invited, RoomList, RoomListed
 from rollserver.views.messages import notice
-from rollserver.views.rooms import room_event, room_line, system_event
+from rollserver.views.rooms import room_event, room_line
 from rollserver.views.secrecy.rooms import check_may_hear, check_not_confined, may_enter, rooms_known_to
+from rollserver.views.systems import what_to_try
 from rollserver.world.entities import Room
 from rollserver.world.following import follows
 from rollserver.world.names import likenesses
@@ -84,6 +84,7 @@ def new_room(context: CommandContext) -> None:
         check_capacity(context, [room for room in world.rooms if room.maker == me.id], "rooms_per_player", "rooms")
     system = world.catalog.named(context.switches, context.game.settings.game.system)
     move(context.transaction, me, world.rooms.put(Room(world.new_id(), name, system.id, maker=me.id)))
+    context.reply(what_to_try(system))
 
 
 @command("+join <room>", "+join Sample Pool Bar", scope="rooms", audited=False, aliases=("go", "+room/join", "@tel"))
@@ -99,21 +100,6 @@ def join(context: CommandContext) -> None:
         raise Refusal(f"{room.name} is locked. Ask its maker or a monitor for an invitation.", "forbidden")
     else:
         move(context.transaction, me, room)
-
-
-@command("+system [<id>]", "+system", "+system pool", scope="read", audited=True, switches=(SYSTEM,))
-def system(context: CommandContext) -> None:
-    """Shows the rules in force here, house rules included. With an id, a monitor or the room's maker changes the
-    room's system."""
-    systems = context.world.catalog.systems
-    if context.text:
-        permissions.require(context, "keeper", "+system <id>")
-        permissions.require_scope(context, "rooms", "+system <id>")
-        chosen = context.world.catalog.find(context.text)
-        room = context.world.rooms.update(context.room, system=chosen.id)
-        tell_of_change(context, room, f"sets this room to play {chosen.id}: {chosen.summary}. See: help {chosen.id}")
-        return
-    context.reply(system_event(context.system, context.room, list(systems)))
 
 
 @command("+room/describe [<text>]", "+room/describe Tarred ropes and gulls.", need="keeper", scope="rooms", speaks=True)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from rollgrammar import plain
 from rollserver.commands.arguments import (
     PAGE_LENGTH,
     cut_page,
@@ -20,11 +19,10 @@ from rollserver.engine.permissions import check_may_name
 from rollserver.errors import Refusal, past_limit
 from rollserver.store.archive import Archive
 from rollserver.text.vocabulary import fold, unknown
-from rollserver.views.events.sheets import Edit, SheetHistory, SkillAdded, Skills
+from rollserver.views.events.sheets import Edit, SheetHistory, Skills
 from rollserver.views.secrecy.characters import check_may_read_sheet, check_may_still_read_sheet
 from rollserver.views.sheets import change_shapes, history_line, resulting_levels, sheet_event
-from rollserver.world.entities import Character, Skill
-from rollserver.world.names import tidy_name
+from rollserver.world.entities import Character
 from rollserver.world.sheets import read_edits
 
 _READ_AT_ONCE = 100
@@ -188,26 +186,3 @@ def skills(context: CommandContext) -> None:
     lines = [f"{heading}: {', '.join(names)}" for heading, names in groups.items()]
     text = page_text(context, f"Traits of {context.system.id}", lines, has_more, "There is no page 1.")
     context.reply(Skills(text=text, system=context.system.id, groups=groups, page=page, more=has_more))
-
-
-@command(
-    "+skill/add[/<system>] <name>[=<definition>]",
-    "+skill/add Telepathy=Presence, rating 12, trained only, resisted by Intelligence",
-    "+skill/add/pool Haiku",
-    "+skill/add/d100 Sailing=Agility",
-    need="monitor",
-    scope="sheets",
-    switches=(SYSTEM,),
-)
-def add_skill(context: CommandContext) -> None:
-    """Adds a skill to a system for the whole game, or redefines one. Everyone sees it in +skills."""
-    typed, definition = context.split(both=False)
-    system = context.system
-    name = tidy_name(typed, context.game.limits, keywords_allowed=True)
-    name = system.traits.exact(name) or name
-    definition = plain(definition)
-    system.with_skill(name, definition)  # only to refuse a bad definition
-    context.world.skills.put(Skill(system.id, name, definition))
-    detail = f" ({definition})" if definition else ""
-    text = f"{name} is now a skill of {system.id}{detail}."
-    context.reply(SkillAdded(text=text, system=system.id, name=name, definition=definition))

@@ -21,6 +21,7 @@ from rollserver.commands import (
     scenes,
     sheets,
     staff,
+    systems,
     talk,
     tasks,
     tokens,
@@ -29,7 +30,7 @@ from rollserver.commands import (
 from rollserver.engine.command_table import CommandTable
 
 _FAMILIES = (
-    accounts, talk, rooms, sheets, tracks, conditions, rolls, odds, calls, tasks, receipts, history, scenes, logs,
-    initiative, npcs, imports, macros, tokens, connection, live_view, staff, moderation, help,
+    accounts, talk, rooms, sheets, systems, tracks, conditions, rolls, odds, calls, tasks, receipts, history, scenes,
+    logs, initiative, npcs, imports, macros, tokens, connection, live_view, staff, moderation, help,
 )  # fmt: skip
 COMMANDS = CommandTable(_FAMILIES)

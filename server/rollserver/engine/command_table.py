@@ -46,6 +46,11 @@ class CommandTable(dict[str, Command]):
             or self._spellings.get(f"@{bare}")
         )
 
+    def switches(self) -> frozenset[str]:
+        """Every word that follows a slash in some command, but for those that the systems bring."""
+        subcommands = {part for spelling in self._spellings for part in spelling.split("/")[1:]}
+        return frozenset(subcommands).union(*(command.switches for command in self.values()))
+
     def near_commands(self, word: str) -> list[str]:
         by_bare = {spelling.lstrip("+@"): each.name for spelling, each in self._spellings.items()}
         bare = word.lower().lstrip(hints.MARKS)[:40]

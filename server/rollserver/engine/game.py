@@ -14,10 +14,10 @@ from rollserver.engine.batch import Batch
 from rollserver.engine.bind_cache import BindCache
 from rollserver.engine.jobs import JobQueue, Lane, Workers
 from rollserver.engine.passwords import Passwords
+from rollserver.engine.systems import read_catalog
 from rollserver.engine.throws import DiceFactory
 from rollserver.ledger.receipts import random_code
 from rollserver.ledger.seeds import DerivedDice, SeedQueue
-from rollserver.rules.catalog import Catalog
 from rollserver.sessions.guards import Guards
 from rollserver.sessions.live_views import LiveViews
 from rollserver.sessions.registry import Registry
@@ -26,7 +26,7 @@ from rollserver.sessions.shares import Shares
 from rollserver.store.store import Store
 from rollserver.views.cursors import Cursors
 from rollserver.world.entities import Registration
-from rollserver.world.new_game import check_systems, found
+from rollserver.world.new_game import found
 from rollserver.world.world import World
 
 __all__ = ["Game", "Lane"]
@@ -45,6 +45,7 @@ class Game:
         passwords: Passwords | None = None,
         timer: Timer = perf_counter,
     ) -> None:
+        self.folder = folder
         self.settings = settings
         self.limits = settings.limits
         self.clock = clock
@@ -58,8 +59,7 @@ class Game:
         self.dice = dice
         self.passwords = passwords or Passwords()
         self.started = self.now()
-        self.world = World(Catalog.from_settings(settings.systems))
-        check_systems(self.world, settings)
+        self.world = World(read_catalog(folder, settings))
         self.store = Store(folder)
         try:
             self._load()

@@ -67,7 +67,8 @@ async def read_search(context: CommandContext, text: str, kinds: tuple[str, ...]
 
 
 def _traits_called(context: CommandContext, typed: str) -> list[str]:
-    return [trait for system in context.world.catalog.systems.values() if (trait := system.traits.exact(typed))]
+    systems = [*context.world.catalog.built_in, context.system]
+    return [trait for system in systems if (trait := system.traits.exact(typed))]
 
 
 def _splits(text: str) -> list[tuple[str, str]]:

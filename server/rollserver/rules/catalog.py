@@ -15,6 +15,8 @@ from rollserver.rules.argo import Argo
 from rollserver.rules.chronicle import Chronicle
 from rollserver.rules.clauses import clauses_of
 from rollserver.rules.d100 import D100
+from rollserver.rules.files import SHIPPED, rules_defined
+from rollserver.rules.library import Systems
 from rollserver.rules.model import Who
 from rollserver.rules.pool import Pool
 from rollserver.rules.steps import with_signed_steps
@@ -41,49 +43,59 @@ def _built_in(system_id: str) -> Rules[Any]:
         return STRAIGHT
     for system in SYSTEMS:
         if system.id == system_id:
-            return system(validate(_default_settings().get(system_id, {}), system.config_type))
+            return _configured(system, _default_settings())
     raise Refusal(f"This release has no system '{system_id}'.", "not_found")
 
 
 def rules_named(system_id: str, definition: str = "") -> Rules[Any]:
     """The rules of a stored roll, which no setting or file changes. `definition` is the record's `rules`."""
-    return _built_in(system_id)
+    return rules_defined(system_id, definition) if definition else _built_in(system_id)
 
 
 class Catalog:
     """The systems of one game, with its house rules and trait lists."""
 
-    def __init__(self, systems: Mapping[str, System[Any]]) -> None:
-        self.systems = dict(systems)
-        self.switches = frozenset({STRAIGHT.id, *systems}).union(*(each.switches for each in systems.values()))
+    def __init__(self, loaded: Mapping[str, System[Any]], own: Iterable[str] = ()) -> None:
+        """`loaded` has every system but the shipped games. `own` are the ids of those from the game's own files."""
+        self.own = list(own)
+        #: The systems that are written in Python. Only these are offered for a mistyped roll, since most files have a
+        #: Strength and a difficulty.
+        self.built_in = [loaded[system.id] for system in SYSTEMS]
+        self.systems = Systems(loaded, [system.id for system in SYSTEMS])
+        self._ids = frozenset(self.systems)
+        self.switches = self._ids.union({STRAIGHT.id}, *(each.switches for each in self.built_in))
 
     @classmethod
-    def from_settings(cls, tables: Mapping[str, Mapping[str, Any]]) -> "Catalog":
-        ids = [system.id for system in SYSTEMS]
+    def from_settings(
+        cls, tables: Mapping[str, Mapping[str, Any]], own: Mapping[str, System[Any]] | None = None
+    ) -> "Catalog":
+        """`own` are the systems of the game's own files. One takes the place of a shipped game with its id."""
+        own, ids = own or {}, [system.id for system in SYSTEMS]
         for name in tables:
+            if name in own or name in SHIPPED:
+                raise SettingsError(f"There is no setting systems.{name}. Its rules belong in systems/{name}.toml.")
             if name not in ids:
                 raise SettingsError(f"There is no setting systems.{name}.{near_match(name, ids)}")
-        keys = [f"systems.{name}.{key}" for name, table in tables.items() for key in table]
-        return cls(
-            {
-                system.id: system(
-                    validate(
-                        tables.get(system.id, {}),
-                        system.config_type,
-                        f"systems.{system.id}",
-                        [key for key in keys if not key.startswith(f"systems.{system.id}.")],
-                    )
-                )
-                for system in SYSTEMS
-            }
-        )
+        built_in = {system.id: _configured(system, tables) for system in SYSTEMS}
+        taken = {STRAIGHT.id, *ids}.union(*(each.switches for each in built_in.values()))
+        for name in own:
+            if name in taken:
+                raise SettingsError(f"{name}.toml: /{name} has a meaning already, so rename the file.")
+        return cls({**built_in, **own}, own)
+
+    def with_changed(self, changed: Mapping[str, System[Any]]) -> "Catalog":
+        return Catalog({**self.systems.loaded, **changed}, self.own)
 
     def find(self, typed: str) -> System[Any]:
-        return self.systems[Vocabulary("system", self.systems, see=f"Choose {listed(self.systems, 'or')}.").find(typed)]
+        """The start of an id is enough. `c`, `d` and `p` mean a built-in system, whatever files there are."""
+        names = Vocabulary("system", self.systems, see=f"Choose {listed(self.systems, 'or')}.")
+        matches = names.matches(typed)
+        built_in = [each for each in self.built_in if each.id in matches]
+        return built_in[0] if len(built_in) == 1 else self.systems[names.find(typed)]
 
     def named(self, switches: Iterable[str], otherwise: str) -> System[Any]:
         """The system that a switch names, or else the room's."""
-        chosen = sorted(self.systems.keys() & switches)
+        chosen = sorted(self._ids.intersection(switches))
         if len(chosen) > 1:
             raise Refusal(f"Choose one system, not {listed(chosen)}.", "syntax")
         return self.systems[chosen[0] if chosen else otherwise]
@@ -118,7 +130,7 @@ class Catalog:
         """Refuses a clause of another system, pointing to the switch that would take it."""
         if clause in rules.takes:
             return
-        if takers := [f"+roll/{each.id}" for each in self.systems.values() if clause in each.takes]:
+        if takers := [f"+roll/{each.id}" for each in self.built_in if clause in each.takes]:
             here = "straight dice" if rules is STRAIGHT else rules.id
             step = clause.partition(" ")[2]
             own = [other for other in (f"at {step}", f"vs {step}") if other in rules.takes]
@@ -150,6 +162,12 @@ def _holds_dice(subject: Terms) -> bool:
     """After a trait, `+1D` is a modifier, while `+1d6` is a die."""
     after_trait = isinstance(subject[0].value, Phrase)
     return any(isinstance(leaf, Dice) and (leaf.sides_typed or not after_trait) for leaf in leaves(subject))
+
+
+def _configured(system: type[System[Any]], tables: Mapping[str, Mapping[str, Any]]) -> System[Any]:
+    path = f"systems.{system.id}"
+    elsewhere = [f"systems.{name}.{key}" for name, table in tables.items() if name != system.id for key in table]
+    return system(validate(tables.get(system.id, {}), system.config_type, path, elsewhere))
 
 
 def _slashed(typed: str) -> str:

@@ -106,6 +106,10 @@ class Rules(ABC, Generic[T]):
             return None
         return verdict(side.result or verdict_of(side.success, bool(side.critical)), side.success)
 
+    def as_drawn(self, terms: T, faces: Sequence[int]) -> Sequence[int]:
+        """The dice to draw for faces that were thrown on a table, where those are not numbered from 1."""
+        return faces
+
     def read_terms(self, stored: Any) -> T:
         terms: T = msgspec.convert(stored, self.terms_type)
         return terms

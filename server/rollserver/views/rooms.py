@@ -1,14 +1,11 @@
 """A room as one player sees it, with its scene and its initiative order."""
 
 from collections.abc import Container
-from typing import Any
 
 from msgspec import UNSET
 
-from rollserver.rules.system import System
 from rollserver.text.prose import format_prose
-from rollserver.text.wording import listed
-from rollserver.views.events.rooms import RoomChanged, RoomListed, RoomShown, SystemShown
+from rollserver.views.events.rooms import RoomChanged, RoomListed, RoomShown
 from rollserver.views.events.scenes import InitiativeOrder, Place, Scene, SceneChange, SceneChanged
 from rollserver.views.events.tracks import Status
 from rollserver.views.secrecy.tracks import clocks_seen
@@ -78,17 +75,6 @@ def room_changed(room: Room, by: str, what: str) -> RoomChanged:
     return RoomChanged(
         text=f"{by} {what}", name=room.name, system=room.system, description=room.description, locked=room.locked, by=by
     )
-
-
-def system_event(system: System[Any], room: Room, systems: list[str]) -> SystemShown:
-    house_rules = system.house_rules()
-    lines = [
-        f"System: {system.id} ({system.summary}). See: help {system.id}",
-        *(f"House rule: {name} = {str(value).lower()}" for name, value in house_rules.items()),
-        f"This room plays {room.system}. The systems are {listed(systems)}.",
-    ]
-    text = "\n".join(lines)
-    return SystemShown(text=text, id=system.id, summary=system.summary, house_rules=house_rules, systems=systems)
 
 
 def scene_facts(world: World, scene: entities.Scene) -> Scene:

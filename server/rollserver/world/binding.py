@@ -140,7 +140,7 @@ class RollBinder:
             return Bound(rules, rules.bind(request, self))
         except Refusal as refusal:
             typed = words_of(request.actor.subject[0]) or ""
-            others = [each.id for each in self._world.catalog.systems.values() if each.traits.exact(typed)]
+            others = [each.id for each in self._world.catalog.built_in if each.traits.exact(typed)]
             if refusal.code != "not_found" or not others or self.system.knows(typed, request.actor.who):
                 raise
             switches = listed((f"+roll/{other}" for other in others), "or")

@@ -89,7 +89,7 @@ class Draft:
         return self._real.tables[kind].changes_since(self._base[kind])
 
     def is_stale(self) -> bool:
-        if self._meanwhile("skill"):
+        if self._meanwhile("skill") or self._real.configured is not self.world.configured:
             return True
         for change in self._meanwhile("sheet"):
             sheet = change.new or change.old

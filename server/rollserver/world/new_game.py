@@ -1,9 +1,8 @@
-"""A new game: its lobby, and a sample room and NPCs for each system."""
+"""A new game: its lobby, and a sample room and NPCs for each built-in system."""
 
 import secrets
 
 from rollconfig import Settings, SettingsError
-from rollconfig.validation import near_match
 from rollserver.errors import Refusal
 from rollserver.world.entities import Character, GameMeta, Room, Sheet
 from rollserver.world.names import tidy_name, tidy_title
@@ -11,21 +10,15 @@ from rollserver.world.sheets import edited, read_edits
 from rollserver.world.world import World
 
 
-def check_systems(world: World, settings: Settings) -> None:
-    chosen, known = settings.game.system, list(world.catalog.systems)
-    if chosen not in known:
-        raise SettingsError(f"game.system is '{chosen}', not one of: {', '.join(known)}.{near_match(chosen, known)}")
-
-
 def found(world: World, settings: Settings) -> None:
     world.metas.put(GameMeta(secrets.token_hex(32)))
     lobby = world.rooms.put(Room(world.new_id(), "Lobby", settings.game.system))
     world.metas.update(world.meta, lobby=lobby.id)
-    for system_id in world.catalog.systems if settings.game.sample else ():
+    for system in world.catalog.built_in if settings.game.sample else ():
         try:
-            _add_sample(world, system_id, settings)
+            _add_sample(world, system.id, settings)
         except Refusal as refusal:
-            raise SettingsError(f"systems.{system_id}.sample: {refusal.message}") from None
+            raise SettingsError(f"systems.{system.id}.sample: {refusal.message}") from None
 
 
 def _add_sample(world: World, system_id: str, settings: Settings) -> None:

@@ -57,6 +57,7 @@ class World:
         self.samples: set[int] = set()
         self._running: dict[int, Scene] = {}
         self._timed: set[str] = set()  # the sheets that hold a condition with a term
+        self._sheet_systems: set[str] = set()
         self._last_reserved_id = 0
 
         log = self.journal
@@ -113,28 +114,41 @@ class World:
         self.players_in, self.npcs_in = draft.players_in, draft.npcs_in
         self.monitors, self.hidden, self.samples = draft.monitors, draft.hidden, draft.samples
         self._catalog = draft.catalog
+        self._sheet_systems |= draft._sheet_systems
 
     @property
     def has_owner(self) -> bool:
         return any(self.characters[monitor].role == "owner" for monitor in self.monitors)
 
+    def configure(self, configured: Catalog) -> None:
+        self.configured, self._catalog = configured, None
+        self.journal.revision += 1  # so that no roll is still bound by the rules that were
+
     @property
     def catalog(self) -> Catalog:
-        """The configured systems, with the skills that monitors have added."""
+        """The configured systems, with the skills that monitors have added or removed."""
         if self._catalog is None:
-            systems = dict(self.configured.systems)
+            systems = {skill.system: self.configured.systems[skill.system] for skill in self.skills}
+            added = [skill for skill in self.skills if not skill.removed]
             # Twice, since a skill may be resisted by a later one. One whose base has left the settings lies dormant.
-            for skill in [*self.skills, *self.skills]:
-                with suppress(Refusal, KeyError):
+            for skill in [*added, *added]:
+                with suppress(Refusal):
                     systems[skill.system] = systems[skill.system].with_skill(skill.name, skill.definition)
-            self._catalog = Catalog(systems)
+            for skill in self.skills:
+                if skill.removed and systems[skill.system].traits.exact(skill.name):
+                    with suppress(Refusal):
+                        systems[skill.system] = systems[skill.system].without_skill(skill.name)
+            present = {name: system for name, system in systems.items() if name in self.configured.systems}
+            self._catalog = self.configured.with_changed(present)
         return self._catalog
 
     def sheet(self, character: int, system: str) -> Sheet:
         return self.sheets.get(f"{character}:{system}") or Sheet(character, system)
 
     def sheets_of(self, character: int) -> list[Sheet]:
-        return [sheet for system in self.configured.systems if (sheet := self.sheets.get(f"{character}:{system}"))]
+        """Every sheet of the character, those of a system whose file is gone included."""
+        systems = [*self.configured.systems, *sorted(self._sheet_systems.difference(self.configured.systems))]
+        return [sheet for system in systems if (sheet := self.sheets.get(f"{character}:{system}"))]
 
     def notebook(self, character: int, for_monitors: bool) -> Notebook:
         return self.notebooks.get(f"{character}:{for_monitors:d}") or Notebook(character, for_monitors)
@@ -236,6 +250,8 @@ class World:
             self._timed.discard(_sheet_key(old))
         if new is not None and _scenes_timing(new):
             self._timed.add(_sheet_key(new))
+        if new is not None:
+            self._sheet_systems.add(new.system)
 
     def _index_scene(self, old: Scene | None, new: Scene | None) -> None:
         if old is not None and old.last_seq is None:

@@ -16,6 +16,7 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 import old_game
+from games import games
 from load import Client, rolls_a_second, seconds_for_each_roll, seconds_to_last_listener
 from servers import Echo, Rollserver, TinyMux
 
@@ -157,7 +158,7 @@ def scale(folder, options):
         print(f"  {name}: {ms(large)} against {ms(small)}, {large / small:.2f} times")
 
 
-PARTS = {part.__name__: part for part in (rate, latency, fanout, idlers, start, scale)}
+PARTS = {part.__name__: part for part in (rate, latency, fanout, idlers, start, games, scale)}
 
 
 def main():

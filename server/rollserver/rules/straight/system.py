@@ -1,9 +1,11 @@
 """Straight dice as rules, and their wording."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec import UNSET
 
+from rollgrammar.syntax import Dice
 from rollserver.rules.cards import Die, Figure, Row, figures
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.facts import Repeat, ShownRoll, Side
@@ -14,6 +16,7 @@ from rollserver.rules.straight.cards import rows_of
 from rollserver.rules.straight.odds import ladder_of, odds_of
 from rollserver.rules.straight.terms import StraightTerms
 from rollserver.rules.system import Ladder, Odds, Rules
+from rollserver.rules.terms import leaves
 from rollserver.text.wording import MOST_DICE_SHOWN, faces
 
 _POOL = re.compile(r"\[[^\]]*\]")
@@ -34,6 +37,12 @@ class StraightDice(Rules[StraightTerms]):
 
     def resolve(self, terms: StraightTerms, dice: DiceSource) -> Outcome:
         return resolution.resolve(terms, dice)
+
+    def as_drawn(self, terms: StraightTerms, faces: Sequence[int]) -> Sequence[int]:
+        """A Fate die is drawn as 1 to 3, but lies on the table as -1, 0 or 1."""
+        dice = [leaf for leaf in leaves(terms.expression) if isinstance(leaf, Dice)]
+        is_fate = dice and all(each.fate for each in dice) and set(faces) <= {-1, 0, 1}
+        return [face + 2 for face in faces] if is_fate else faces
 
     def odds(self, terms: StraightTerms) -> Odds:
         return odds_of(terms)

@@ -1,7 +1,5 @@
 """Rooms, and what is seen in them."""
 
-from typing import Any
-
 from msgspec import UNSET, UnsetType
 
 from rollserver.views.events.base import Event, Shape
@@ -65,13 +63,3 @@ class Invited(Event, frozen=True, kw_only=True, tag="invited"):
     by: str
     to: list[str]
     room: str
-
-
-class SystemShown(Event, frozen=True, kw_only=True, tag="system"):
-    """The answer to `+system` alone."""
-
-    style = "heading"
-    id: str
-    summary: str
-    house_rules: dict[str, Any]
-    systems: list[str]

@@ -1,0 +1,48 @@
+"""The systems of one game by id: the built-in ones, the shipped games, and the files in its own folder."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from rollconfig import SettingsError
+from rollserver.rules.files import SHIPPED, load_file, shipped_system
+from rollserver.rules.missing import MissingSystem
+from rollserver.rules.system import System
+
+MOST_FILES = 50
+
+
+def read_folder(folder: Path) -> dict[str, System[Any]]:
+    """The systems of a game's own files. Editors leave hidden files about, which are passed over."""
+    files = [file for file in sorted(folder.glob("*.toml")) if not file.name.startswith(".")]
+    if len(files) > MOST_FILES:
+        raise SettingsError(f"{folder} has {len(files)} system files, and a game may have {MOST_FILES}.")
+    return {file.stem: load_file(file) for file in files}
+
+
+class Systems(Mapping[str, System[Any]]):
+    """A shipped game is read when it is first asked for, so that those which nobody plays cost nothing.
+
+    Rooms, sheets, calls and tasks outlive a file, so an id that is not here still gives a `MissingSystem`.
+    """
+
+    def __init__(self, loaded: Mapping[str, System[Any]], first: list[str]) -> None:
+        self.loaded = loaded
+        self._ids = dict.fromkeys([*first, *SHIPPED, *loaded])
+
+    def __getitem__(self, system_id: str) -> System[Any]:
+        if system_id in self.loaded:
+            return self.loaded[system_id]
+        return shipped_system(system_id) if system_id in SHIPPED else MissingSystem(system_id)
+
+    def __contains__(self, system_id: object) -> bool:
+        return system_id in self._ids
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ids)
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def summaries(self) -> dict[str, str]:
+        return {system_id: system.summary for system_id, system in self.items()}

@@ -1,0 +1,49 @@
+"""How the rule systems are listed and introduced."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rollserver.rules.catalog import Catalog
+from rollserver.rules.system import System
+from rollserver.text.wording import counted, listed
+from rollserver.views.events.frame import Text
+from rollserver.views.events.systems import SystemShown, SystemsReloaded
+from rollserver.world.entities import Room
+
+
+def summary_lines(summaries: Mapping[str, str]) -> list[str]:
+    width = max(map(len, summaries))
+    return [f"{system_id:<{width}}  {summary}" for system_id, summary in summaries.items()]
+
+
+def system_event(system: System[Any], room: Room, summaries: dict[str, str]) -> SystemShown:
+    house_rules = system.house_rules()
+    lines = [
+        f"System: {system.id} ({system.summary}). See: help {system.id}",
+        *(f"House rule: {name} = {str(value).lower()}" for name, value in house_rules.items()),
+        f"This room plays {room.system}. Its maker or a monitor can choose another with: +system <id>",
+        *(f"  {line}" for line in summary_lines(summaries)),
+    ]
+    return SystemShown(
+        text="\n".join(lines),
+        id=system.id,
+        summary=system.summary,
+        house_rules=house_rules,
+        systems=list(summaries),
+        summaries=summaries,
+    )
+
+
+def what_to_try(system: System[Any]) -> Text:
+    """A sheet and a roll, which work in any room since they name no opponent."""
+    sheet, *rolls = system.examples
+    lines = [sheet, *[roll for roll in rolls if " vs " not in roll][:1], f"help {system.id}", "+system"]
+    return Text(text="\n".join([f"To play {system.id} here, try:", *(f"  {line}" for line in lines)]))
+
+
+def reloaded_event(catalog: Catalog, before: Catalog) -> SystemsReloaded:
+    read, gone = catalog.own, [each for each in before.own if each not in catalog.own]
+    text = f"Read {counted(len(read), 'system file')}: {listed(read)}." if read else "The game has no system files."
+    if gone:
+        text += f" Gone: {listed(gone)}. Sheets and old rolls are kept."
+    return SystemsReloaded(text=text, read=read, gone=gone)
