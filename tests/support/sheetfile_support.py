@@ -17,7 +17,7 @@ from rollserver.sheetfiles import ImportOptions, read_sheets
 
 SHEETS = Path(__file__).parents[1] / "sheetfiles/samples"
 SETTINGS = load_settings()
-SYSTEMS = Catalog.from_settings(SETTINGS.systems).systems
+SYSTEMS = {system.id: system for system in Catalog.from_settings(SETTINGS.systems).built_in}
 CAST = {
     "Ser Aldric": {"Fighting": 5, "Fighting/Long Blades": 3, "Awareness": 3},
     "Zoë D'Arcy": {"Fighting": 2, "Awareness": 4, "Awareness/Notice": 1, "Stealth": 5},
