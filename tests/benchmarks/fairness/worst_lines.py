@@ -1,12 +1,12 @@
 """Tries every command of the table with the worst arguments that we know of, and finds its longest hold."""
 
-import re
 from base64 import b64encode
 from itertools import product
 
 from big_game import LISTENERS, NAMES, PLAYER_NAMES
 
 from rollserver.commands.table import COMMANDS
+from rollserver.store.archive import Search
 
 _LINE = 16_000
 _FIFTY = ", ".join(PLAYER_NAMES[: LISTENERS - 1])
@@ -64,11 +64,18 @@ ROLLS = [
     "[[Strength vs Go1]]" * 50,
 ]
 _SHORT_TEXTS = TEXTS[:6]
+_LONG_TRACK = "\u00e9" * 36
+#: In this order, so that each undo has a long history to make again.
+_TRACK_LINES = {
+    "+track": [f"+track Go1-50=Health -{number} # {_LONG_TRACK * 5}" for number in range(100)],
+    "+track/undo": ["+track/undo Go1-50=Health", f"+track/undo Go1-50={_LONG_TRACK} 18"],
+}
 
 
 def lines_for(command, receipts):
     name = command.name
     yield from command.examples
+    yield from _TRACK_LINES.get(name, ())
     yield from (f"{name} {each}" for each in ("", "page 999", *TEXTS, *NAME_LISTS, *ROLLS, *receipts))
     yield from (f"{name} {_repeated(piece)}" for piece in _ODD)
     yield f"{name} {' '.join(receipts * 50)}"
@@ -102,7 +109,7 @@ class Stage:
 
     def _receipt(self, line):
         self._do(line)
-        return re.findall(r"\[([A-Z0-9]{6})\]", self.ann.tail.decode())[-1]
+        return next(self.big.game.store.archive.search(Search(kinds=["roll"]))).record().id
 
     def _restore(self):
         """Mends what the last line broke up."""
@@ -123,6 +130,8 @@ class Stage:
             self._do("+scene/end")
             self._do("+scene/start/nolog Siege")
             self._do("+npc/add Go x50=Strength 11")
+            for name in ("Health", *(f"{_LONG_TRACK} {number}" for number in range(19))):
+                self._do(f"+track/add/shown Go1-50={name} 900/900")
         return None
 
     def hold(self, line, is_visitor=False):

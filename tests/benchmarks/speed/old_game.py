@@ -56,11 +56,14 @@ def build(folder, rolls, characters):
         clock.advance(0)
     play(sessions[0], f"+claim {game.claim_code}")
     play(sessions[0], *(f"+npc/add {name}=Strength 12, Swords 2" for name in npc_names(characters - PLAYERS)))
+    everyone = ", ".join(f"Player{number:02}" for number in range(PLAYERS))
+    play(sessions[0], f"+track/add {everyone}=Gold 500000")
     clock.advance(0)
     lines = cycle(_ROLLS)
     for _ in range(rolls // PLAYERS // _LINES_AT_A_TIME):
         for session in sessions:
             play(session, *islice(lines, _LINES_AT_A_TIME))
+        play(sessions[0], f"+track {everyone}=Gold +1")
         clock.advance(_LINES_AT_A_TIME)
         receipts += [session.link.receipt for session in sessions]
     game.store.close()
