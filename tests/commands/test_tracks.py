@@ -100,6 +100,7 @@ def test_after_approval_a_player_only_spends_and_marks(mon, ann):
     assert ann.refused("+track Willpower -5") == "Your Willpower is 4/6, and cannot go below 0."
     assert ann.refused("+track Stress +1") == "Your Stress is 3/3, and cannot go above 3."
     assert levels(ann) == {"Willpower": (4, 6), "Stress": (3, 3)}
+    assert "\nTracks: Willpower 4/6, Stress 3/3 (harm)" in ann.do("+sheet")
 
 
 def test_a_runner_keeps_the_scenes_npcs_and_clocks_and_no_others(table, mon, ann):
@@ -120,7 +121,7 @@ def test_a_runner_keeps_the_scenes_npcs_and_clocks_and_no_others(table, mon, ann
     assert "Clocks: Alarm 2/4" in bob.do("look")
     ann.do("+scene/end")
     assert levels(mon, "here") == {"Doom": (1, 8)}
-    assert "no longer keep" in ann.refused("+track/undo")
+    assert "do not keep here" in ann.refused("+track/undo")
 
 
 def test_a_receipt_counts_once_for_each_target(mon, ann):

@@ -32,7 +32,7 @@ from rollserver.views.secrecy.characters import check_may_read_sheet
 from rollserver.views.tracks import clocks_event, history_entry, tracks_event
 from rollserver.world.entities import Character
 from rollserver.world.track_changes import Entry
-from rollserver.world.tracks import LEVEL, Holder, read_level, still_exists, tracks_of
+from rollserver.world.tracks import LEVEL, Holder, clock_holders, read_level, still_exists, tracks_of
 
 _LONGEST_TYPED = 200
 _LONGEST_REASON = 200
@@ -85,7 +85,13 @@ def _find(context: CommandContext, target: Target, typed: str) -> tuple[Holder, 
 
 
 @command(
-    "+tracks[/<system>] [<name> or here]", "+tracks", "+tracks Nim", "+tracks here", scope="read", switches=(SYSTEM,)
+    "+tracks[/<system>] [<name> or here]",
+    "+tracks",
+    "+tracks Nim",
+    "+tracks here",
+    scope="read",
+    aliases=("+track/list",),
+    switches=(SYSTEM,),
 )
 def show(context: CommandContext) -> None:
     """Lists a character's tracks and conditions, or the clocks here. Of a sheet that you may not read, it lists those
@@ -249,8 +255,9 @@ def undo(context: CommandContext) -> None:
             raise Refusal("You have no change to a track to take back.", "not_found")
     for entry in entries:
         holder = entry.change.holder
-        if not still_exists(world, holder) or not secrecy.may_read(world, context.me, holder):
-            raise Refusal("Your last change was to tracks that you no longer keep. Name others: +track/undo <names>")
+        is_in_reach = still_exists(world, holder) if holder.system else holder in clock_holders(world, context.me.room)
+        if not is_in_reach or not secrecy.may_read(world, context.me, holder):
+            raise Refusal("Your last change was to tracks that you do not keep here. Name others: +track/undo <names>")
         engine.check_may_edit(context, holder)
     engine.take_back(context, entries)
 

@@ -44,7 +44,7 @@ def amount_of_roll(context: CommandContext, typed: str) -> Amount:
 
 def _is_own(context: CommandContext, holder: Holder) -> bool:
     """Whether a player is changing their own tracks, and is not their keeper as a monitor or a runner is."""
-    return holder.id == context.me.id and not context.me.is_monitor
+    return context.world.player(holder.id) is not None and not context.me.is_monitor
 
 
 def _may_only_spend(context: CommandContext, holder: Holder) -> bool:
@@ -112,7 +112,7 @@ def take_back(context: CommandContext, entries: Iterable[Entry], is_void: bool =
     for entry in entries:
         taken = entry.change
         track = track_named(tracks_of(world, taken.holder), taken.name)
-        recent = list(store.archive.tracks.of_holder(taken.holder, RECENT_CHANGES))
+        recent = store.archive.tracks.of_holder(taken.holder, RECENT_CHANGES)
         new = without_entry(entry, recent, track)
         change = TrackChange(taken.holder, taken.name, "taken_back", track, new, context.now, me.name, me.id)
         change = replace(change, hearers=taken.hearers, takes_back=entry.id)

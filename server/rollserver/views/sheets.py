@@ -10,8 +10,10 @@ from rollserver.rules.system import System
 from rollserver.text.times import format_moment
 from rollserver.text.wording import counted, listed
 from rollserver.views.events.sheets import Change, SheetChanged, SheetShown, Standing, Trait, TraitGroup
+from rollserver.views.tracks import describe_tracks
 from rollserver.world.entities import Character, Sheet
 from rollserver.world.sheets import TraitChange, retired
+from rollserver.world.tracks import sheet_tracks
 
 
 def sheet_event(character: Character, sheet: Sheet, system: System[Any], is_own: bool) -> SheetShown:
@@ -25,6 +27,9 @@ def sheet_event(character: Character, sheet: Sheet, system: System[Any], is_own:
     lines += [
         f"{name}: {', '.join(f'{each.trait} {each.noted_text}' for each in group)}" for name, group in levels.items()
     ]
+    tracks = sheet_tracks(sheet, system)
+    if tracks:
+        lines.append(f"Tracks: {describe_tracks(tracks)}")
     lines += [f"{each.kind.capitalize()}: {each}" for each in sheet.standing]
     if is_own and not sheet.values:
         lines.append(f"Nothing is set yet. Try: {system.examples[0]}")

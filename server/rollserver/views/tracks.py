@@ -54,7 +54,7 @@ def statuses(world: World, characters: Iterable[int], system: str) -> dict[int, 
     return found
 
 
-def _described(tracks: Iterable[Track]) -> str:
+def describe_tracks(tracks: Iterable[Track]) -> str:
     parts = []
     for track in tracks:
         notes = ", ".join(track.notes())
@@ -63,10 +63,10 @@ def _described(tracks: Iterable[Track]) -> str:
 
 
 def tracks_event(who: str, system: str, seen: Seen, clocks: Sequence[Track] = ()) -> events.Tracks:
-    lines = [f"{who}'s tracks: {_described(seen.tracks)}" if seen.tracks else f"{who} has no tracks in {system}."]
+    lines = [f"{who}'s tracks: {describe_tracks(seen.tracks)}" if seen.tracks else f"{who} has no tracks in {system}."]
     lines += [f"Condition: {each}" for each in seen.conditions]
     if clocks:
-        lines.append(f"Clocks: {_described(clocks)}")
+        lines.append(f"Clocks: {describe_tracks(clocks)}")
     return events.Tracks(
         text="\n".join(lines),
         who=who,
@@ -78,7 +78,7 @@ def tracks_event(who: str, system: str, seen: Seen, clocks: Sequence[Track] = ()
 
 
 def clocks_event(system: str, clocks: Sequence[Track]) -> events.Tracks:
-    text = f"Clocks: {_described(clocks)}" if clocks else "You see no clocks here."
+    text = f"Clocks: {describe_tracks(clocks)}" if clocks else "You see no clocks here."
     return events.Tracks(text=text, system=system, tracks=list(map(track_shape, clocks)), conditions=[])
 
 

@@ -1,6 +1,6 @@
 """One change to a track, as its history keeps it, and what a track would be without one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -47,7 +47,7 @@ class Entry(NamedTuple):
     change: TrackChange
 
 
-def without_entry(taken: Entry, recent: Sequence[Entry], track: Track | None) -> Track | None:
+def without_entry(taken: Entry, recent: Iterable[Entry], track: Track | None) -> Track | None:
     """The track as it would be had one change never been made. `recent` is its holder's history, newest first.
 
     The later changes are made again, since one that stopped at a bound may now go further.
@@ -65,7 +65,7 @@ def without_entry(taken: Entry, recent: Sequence[Entry], track: Track | None) ->
     return _following(result, last, track)
 
 
-def _entries_since(taken: Entry, recent: Sequence[Entry]) -> list[Entry]:
+def _entries_since(taken: Entry, recent: Iterable[Entry]) -> list[Entry]:
     """Oldest first, from before every change that has been taken back since. Empty if `recent` stops short of that."""
     entries, first = [], taken.id
     for entry in recent:
