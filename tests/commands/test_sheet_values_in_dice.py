@@ -33,6 +33,11 @@ def people(table):
         ("pool", "Dexterity 2", "Dex + Writing + 1d6", [3], "Dexterity 2 + Writing 0 + [3] = 5"),
         ("chronicle", "Fighting 5", "Fighting + 1d8", [3], "Fighting 5 + [3] = 8"),
         ("chronicle", "Fighting 5, Fighting/Axes 2", "1d6+axes", [3], "[3] + Fighting/Axes 2 = 5"),
+        ("d20", "Strength 7", "d20+str", [9], "[9] + Strength -2 = 7"),
+        ("d20", "Dexterity 16", "Dex + 2d6", [1, 2], "Dexterity 3 + [1, 2] = 6"),
+        ("wod", "Dexterity 2, Brawl 1", "(Dexterity+Brawl)d10cs>=8", [8, 1, 2], "Brawl 1)d10 [8*, 1, 2] = 1"),
+        ("savage", "Agility d8", "1d(Agility)!", [8, 1], "1d(Agility 8) [8!, 1] = 9"),
+        ("free", "Grit -2", "2d6+grit", [3, 4], "[3, 4] + Grit -2 = 5"),
         ("d100", "Perception 40", "1d100 <= Perception", [40], "total <= Perception 40: 40, success"),
     ],
 )
@@ -122,6 +127,16 @@ def test_a_side_that_is_rolled_against_shows_only_its_place(people):
     assert '"Strength": 17' not in json.dumps(ann.events)
     assert mon.roll("+contest Ann, Bo=1d1+str", 1, 1)["sides"][1]["total"] == 18
     assert ann.roll("+contest me, Bo=1d6", 1, 2)["sides"][1]["total"] == 2
+
+
+def test_every_entrant_rolls_the_same_trait(people):
+    mon, ann, _ = people
+    mon.do("+sheet/set/free Ann=Grit 2")
+    mon.do("+sheet/set/free Bo=Grit 5")
+    mon.do("+sheet/set/free Mon=Gritty Past 9")
+    roll = ann.roll("+contest/free Bo, me=1d6+gri", 1, 1)
+    assert (roll["winner"], roll["sides"][0]["trait"]) == ("Bo", "1d6+Grit")
+    assert mon.refused("+contest/free Ann, me=1d6+grit") == "Mon has no Grit."
 
 
 def test_a_private_contest_that_reads_another_sheet_is_copied_to_the_monitors(people, table):

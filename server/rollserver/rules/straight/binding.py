@@ -23,7 +23,7 @@ def bind(request: Request, lookup: Lookup) -> Plan[StraightTerms]:
     goal = _goal_of(request.comparison)
     kinds = set(map(type, walk(shown + goal)))
     has_labels = Labelled in kinds
-    traits = Traits((shown, goal) if Phrase in kinds else (), parties[0].who, lookup)
+    traits = Traits((shown, goal) if Phrase in kinds else (), parties, lookup)
     if traits.names:
         shown, goal = rewritten(shown, traits.in_full), rewritten(goal, traits.in_full)
     expression = shown

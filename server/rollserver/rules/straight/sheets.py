@@ -1,6 +1,6 @@
 """Reads the traits and tracks that an expression names, as in `1d20+Strength`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
@@ -20,10 +20,11 @@ from rollgrammar.syntax import (
     walk,
 )
 from rollserver.errors import Refusal
-from rollserver.rules.model import Level, Lookup, Who
+from rollserver.rules.model import Level, Lookup, Party, Who
 from rollserver.rules.straight.checks import not_a_number
 from rollserver.rules.straight.terms import Values
 from rollserver.rules.tracks import track_named
+from rollserver.text.vocabulary import fold
 
 
 class SheetValues(Struct, frozen=True):
@@ -32,13 +33,14 @@ class SheetValues(Struct, frozen=True):
 
 
 class Traits:
-    """The traits of one roll. Every side rolls the same ones, so the first sheet settles their names."""
+    """The traits of one roll. Every side rolls the same ones, so the first readable sheet settles their names."""
 
-    def __init__(self, sums: Iterable[Terms], first: Who, lookup: Lookup) -> None:
+    def __init__(self, sums: Iterable[Terms], parties: Sequence[Party], lookup: Lookup) -> None:
         self._lookup = lookup
         self.names: dict[str, str] = {}  # from what was typed
         self._tracks: set[str] = set()  # the names that stand for tracks made in play
         for terms in sums:
+            first = next((party.who for party in parties if party.who.readable), parties[0].who)
             for term in terms[1:]:
                 # `3d6 Luck` may be a label or a mistyped audience, so it is not taken for a sum.
                 if isinstance(term.value, Phrase) and not term.signed:
@@ -77,6 +79,8 @@ class Traits:
         sheet = SheetValues({}, {})
         for trait in self.names.values():
             level = self._level(who, trait)
+            if who.readable and fold(level.trait) != fold(trait):  # it is the start of another name on this sheet
+                raise Refusal(f"{who.name} has no {trait}.", "not_found")
             sheet.values[trait] = level.value or 0
             # Whether a part has reads decides who may see it, so it always has some.
             sheet.reads.update(level.reads or {trait: sheet.values[trait]})
