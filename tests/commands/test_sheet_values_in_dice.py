@@ -36,7 +36,7 @@ def people(table):
         ("d20", "Strength 7", "d20+str", [9], "[9] + Strength -2 = 7"),
         ("d20", "Dexterity 16", "Dex + 2d6", [1, 2], "Dexterity 3 + [1, 2] = 6"),
         ("wod", "Dexterity 2, Brawl 1", "(Dexterity+Brawl)d10cs>=8", [8, 1, 2], "Brawl 1)d10 [8*, 1, 2] = 1"),
-        ("savage", "Agility d8", "1d(Agility)!", [8, 1], "1d(Agility 8) [8!, 1] = 9"),
+        ("savage", "Agility 8", "1d(Agility)!", [8, 1], "1d(Agility 8) [8!, 1] = 9"),
         ("free", "Grit -2", "2d6+grit", [3, 4], "[3, 4] + Grit -2 = 5"),
         ("d100", "Perception 40", "1d100 <= Perception", [40], "total <= Perception 40: 40, success"),
     ],
