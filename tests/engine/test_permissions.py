@@ -10,6 +10,11 @@ anyone  -        help WHO QUIT IDLE OUTPUTPREFIX OUTPUTSUFFIX +output +display
 visitor -        create connect connect/token connect/ticket +invitation
 player  -        LOGOUT +resume +rooms +do
 player  none     @password +claim +ignore +unignore +ticket +tokens +token/new +token/revoke +macro/set +macro/remove
+player  none     +char +char/new +chars
+player  read     +roster +finger +notes
+player  sheets   @desc +note +note/remove +sheet/submit
+monitor read     +sheet/queue
+monitor sheets   +sheet/refuse
 player  talk     say pose ; ooc @emit page whisper
 player  read     look +system +monitors +npcs +skills +sheet +sheet/history +macros +calls +init +task +task/history
 player  read     +odds +odds/task +verify +rolls +luck +ledger +recap +scene +scenes +log

@@ -24,6 +24,8 @@ Mon: +macro/set volley=+roll 1d6 # at $1
 Mon: +import/data/new TmFtZSxTdHJlbmd0aApCb2dnbGUsOQo=
 Mon: +import/accept
 Mon: +import/data/new TmFtZSxTdHJlbmd0aApHb2dnbGUsOQo=
+Mon: +note Nim=Afraid of boats.
+Nim: +sheet/submit
 Mon: +invite
 Mon: +ticket
 Mon: +token/new scribe=read

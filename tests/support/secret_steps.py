@@ -18,7 +18,7 @@ class Either(NamedTuple):
 
 
 class Step(NamedTuple):
-    who: str
+    who: str | Either
     line: str | Either  # LAST is the latest receipt that a step made in the first game
     faces: tuple | Either = ()
     must_work: bool = True
@@ -50,6 +50,9 @@ SET_UP = [
     either("Mon", "+npc/add/hidden Skulker=Stealth 3"),
     either("Mon", "+npc/add/hidden Trollop x2"),
     either("Mon", "+npc/add/hidden Wolf at Dusk"),
+    *(either("Mon", f"+note {name}=Is a spy.") for name in ("Eve", "Runner", "Deputy", "Bandit1", "Cain")),
+    either("Cain", "+note Owes money."),
+    Step(Either("Cain", "Nim"), "+char/new Wraith"),
     either("Mon", *(f"+task/new Siege=goal {goal}, hidden, with Eve, Runner, Deputy" for goal in (1, 90))),
 ]
 TRAITS = {"argo": "str", "pool": "int+writing", "chronicle": "awareness", "d100": "perception"}
@@ -155,6 +158,9 @@ _BY_HAND = [
     "+rolls calls",
     "+rolls page 2",
     "+luck all",
+    "+finger Wraith",
+    "+chars Wraith",
+    "+note/remove 2",
     "+ledger page 2",
     "+npc/add Lurker",
     "+npc/remove Trollop1-2",

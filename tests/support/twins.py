@@ -83,6 +83,7 @@ class Twin:
             people["Mon"].do(line)
         for insider in self.insiders.values():
             insider.do(f"@password {PASSWORD}=not-for-outsiders")
+        self.insiders["Spare"] = self.table.visitor()  # a connection on which a step can log in
         self._tokens = {}
         for name in ("Cain", "Eve", "Runner", "Sleeper"):
             people[name].do(f"+join {ROOM}")
@@ -157,7 +158,7 @@ class Twin:
         if line := self._pick(step.line):
             if step.faces:
                 self.table.dice(*self._pick(step.faces))
-            client = self.insiders.get(step.who) or self.outsiders[step.who]
+            client = self.insiders.get(self._pick(step.who)) or self.outsiders[step.who]
             errors = self._type(client, self._spell(line))
             assert not step.must_work or not (errors or self.table.scripted.faces), f"{line!r} went wrong: {errors}"
             if not self.is_second and (made := client.all("roll") + client.all("proof") + client.all("call")):

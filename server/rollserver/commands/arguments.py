@@ -11,6 +11,8 @@ import msgspec
 from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal, past_limit
 from rollserver.rules.model import Facts
+from rollserver.text.prose import read_prose
+from rollserver.world.entities import Character
 from rollserver.world.names import tidy_title
 
 T = TypeVar("T")
@@ -18,6 +20,7 @@ T = TypeVar("T")
 PAGE_LENGTH = 20
 LONGEST_NOTE = 1000
 _ENTRY_BYTES = 400  # of keys, numbers and fixed words
+_REASON_MARK = re.compile(r"(?<![^\W\d])#")
 _PAGE = re.compile(r"(?:^|[\s,]+)page\s*([0-9]{1,6})$", re.IGNORECASE)
 
 
@@ -166,6 +169,30 @@ def short_note(text: str, what: str) -> str:
     if len(text) > LONGEST_NOTE:
         raise Refusal(f"{what} has {LONGEST_NOTE:,} characters at most.", "limit")
     return text
+
+
+def take_reason(text: str) -> tuple[str, str]:
+    """The text before a closing `# reason`, and the reason. A # straight after a letter, as in C#, starts none."""
+    mark = _REASON_MARK.search(text)
+    if mark is None:
+        return text, ""
+    return text[: mark.start()].rstrip(), short_note(text[mark.end() :].strip(), "A reason")
+
+
+def name_and_prose(context: CommandContext, what: str, longest: int) -> tuple[Character, str]:
+    """Reads `[<name>=]<text>`. Without a name, the text is about whoever typed it."""
+    name, has_name, text = context.required().partition("=")
+    if not has_name:
+        name, text = "me", name
+    if len(text) > longest:
+        raise Refusal(f"{what} has {longest:,} characters at most.", "limit")
+    try:
+        return context.characters.one(name), read_prose(text.strip())
+    except Refusal as refusal:
+        if refusal.code != "not_found":
+            raise
+        advice = f"If the = is part of your text, start with: {context.name} me="
+        raise Refusal(f"{refusal.message} {advice}", "not_found") from None
 
 
 def read_title(context: CommandContext, typed: str, what: str, also: str = "") -> str:

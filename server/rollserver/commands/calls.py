@@ -86,7 +86,7 @@ def call_for(context: CommandContext) -> None:
             f"You can call only on players in this room or following its scene, and not on {listed(absent)}.",
             "forbidden",
         )
-    mine = [each for each in world.calls if each.caller == me.id and each.room == room.id]
+    mine = [each for each in world.calls if each.caller in context.person.characters and each.room == room.id]
     check_capacity(context, mine, "calls_per_room", "open calls here")
     check_inbox_capacity(context.transaction, me, asked)
     context.switches -= {"followers"}

@@ -97,7 +97,8 @@ def set_macro(context: CommandContext) -> None:
     if known:
         macro = context.world.macros.update(own[known], commands=commands)
     else:
-        check_capacity(context, own, "macros_per_player", "macros")
+        held = [each for each in context.world.macros if each.owner in context.person.characters]
+        check_capacity(context, held, "macros_per_player", "macros")
         macro = context.world.macros.put(Macro(context.world.new_id(), context.me.id, name, commands))
     _reply(context, macro, f"Saved. Type +do {macro.name} for: {commands[0]}")
 

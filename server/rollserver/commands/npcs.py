@@ -10,7 +10,7 @@ from rollserver.engine.announcing import unveil
 from rollserver.engine.command import SYSTEM, command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.editing import edit_sheet
-from rollserver.engine.gifts import give_npc, take_back_gift
+from rollserver.engine.gifts import give_npc, give_npc_as_alt, take_back_gift
 from rollserver.engine.initiative import tell_of_removals
 from rollserver.errors import Refusal, past_limit
 from rollserver.sheetfiles.planning import is_stand_in
@@ -119,13 +119,26 @@ def show(context: CommandContext) -> None:
     context.reply(NpcsChanged(text=f"The players here can now see {listed(names)}.", how="shown", names=names))
 
 
-@command("+npc/give <npc>=<player>", "+npc/give Bandit1=Nim", need="monitor", scope="sheets")
+@command(
+    "+npc/give[/alt] <npc>=<player>",
+    "+npc/give Bandit1=Nim",
+    "+npc/give/alt Bandit2=Nim",
+    need="monitor",
+    scope="sheets",
+    switches=("alt",),
+)
 def give(context: CommandContext) -> None:
     """Gives an NPC, such as an imported character, to a player. The player takes its name and its sheets, and keeps
     their password. Their old name still logs in until someone else takes it. Sheets that this replaces are set aside
-    for +npc/ungive."""
+    for +npc/ungive.
+
+    With /alt the player keeps their character, and gets the NPC as a further one, in the lobby. Until it is first
+    played, you can give it to someone else instead."""
     npc_name, player_name = context.split()
     npc, player = context.characters.one(npc_name), context.players.one(player_name)
+    if "alt" in context.switches:
+        give_npc_as_alt(context.transaction, context.me, npc, player)
+        return
     if not npc.is_npc:
         raise Refusal(f"{npc.name} is a player already.")
     name = player.name if is_stand_in(npc, player) else npc.name

@@ -13,6 +13,7 @@ from rollserver.errors import Refusal
 from rollserver.text.prose import read_prose
 from rollserver.text.vocabulary import fold
 from rollserver.text.wording import listed
+from rollserver.views.characters import description_lines, introduction
 from rollserver.views.events.rooms import CharacterShown, Invited, RoomList, RoomListed
 from rollserver.views.messages import notice
 from rollserver.views.rooms import room_event, room_line
@@ -37,16 +38,18 @@ def _show_room(context: CommandContext) -> None:
 
 @command("look [<name>]", "look", "look Nim", scope="read", aliases=("l",))
 def look(context: CommandContext) -> None:
-    """Shows your room: its rule system, who is here, and its scene. With a name, says what that character is."""
+    """Shows your room: its rule system, who is here, and its scene. With a name, describes that character."""
     if fold(context.text) in ("", "here", "around", "room", fold(context.room.name)):
         _show_room(context)
         return
     character = context.characters.one(context.text.removeprefix("at "))
-    what = {"npc": "an NPC", "owner": "the game's owner"}.get(character.role, f"a {character.role}")
-    text = f"{character.name} is {what}."
+    text = introduction(character)
     if context.world.controls(context.me, character):
         text += f" For the sheet, type: +sheet {character.name}"
-    context.reply(CharacterShown(text=text, name=character.name, role=character.role))
+    text = "\n".join([text, *description_lines(character)])
+    context.reply(
+        CharacterShown(text=text, name=character.name, role=character.role, description=character.description)
+    )
 
 
 @command("+rooms [page <n>]", "+rooms", scope="any", aliases=("+where", "+room/list"))
@@ -81,7 +84,8 @@ def new_room(context: CommandContext) -> None:
     if other := next((room for room in world.rooms if wanted & _likenesses(room.name)), None):
         raise Refusal(f"There is a room {other.name} already. Go there with: +join {other.name}")
     if not me.is_monitor:
-        check_capacity(context, [room for room in world.rooms if room.maker == me.id], "rooms_per_player", "rooms")
+        made = [room for room in world.rooms if room.maker in context.person.characters]
+        check_capacity(context, made, "rooms_per_player", "rooms")
     system = world.catalog.named(context.switches, context.game.settings.game.system)
     move(context.transaction, me, world.rooms.put(Room(world.new_id(), name, system.id, maker=me.id)))
     context.reply(what_to_try(system))

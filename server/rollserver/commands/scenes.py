@@ -53,9 +53,8 @@ def start(context: CommandContext) -> None:
         advice = "End it first, with +scene/end." if other.runner == me.id else "For your own: +room/new <name>"
         raise Refusal(f"{world.name_of(other.runner)} is running {other.title} here. {advice}")
     if is_logged and not me.is_monitor:
-        check_capacity(
-            context, [each for each in world.scenes if each.runner == me.id], "logs_per_player", "scene logs"
-        )
+        own = context.person.characters
+        check_capacity(context, [each for each in world.scenes if each.runner in own], "logs_per_player", "scene logs")
     start_scene(context, title, is_logged, has_backlog="nobacklog" not in context.switches)
 
 

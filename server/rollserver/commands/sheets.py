@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
+from msgspec.structs import replace
+
 from rollserver.commands.arguments import (
     PAGE_LENGTH,
     cut_page,
@@ -11,16 +13,19 @@ from rollserver.commands.arguments import (
     page_bytes,
     page_text,
     take_page,
+    take_reason,
 )
 from rollserver.engine.command import SYSTEM, command
 from rollserver.engine.context import CommandContext
-from rollserver.engine.editing import edit_sheet, note_on_sheet, tell_of_change
+from rollserver.engine.editing import edit_sheet, tell_of_change
 from rollserver.engine.permissions import check_may_name
 from rollserver.errors import Refusal, past_limit
 from rollserver.store.archive import Archive
 from rollserver.text.vocabulary import fold, unknown
+from rollserver.text.wording import counted
 from rollserver.views.events.sheets import Edit, SheetHistory, Skills
 from rollserver.views.secrecy.characters import check_may_read_sheet, check_may_still_read_sheet
+from rollserver.views.secrecy.people import readable_notebooks
 from rollserver.views.sheets import change_shapes, history_line, resulting_levels, sheet_event
 from rollserver.world.entities import Character
 from rollserver.world.sheets import read_edits
@@ -46,25 +51,32 @@ def sheet(context: CommandContext) -> None:
     """Shows a sheet for the room's system. Only its player and the monitors can read it."""
     character, system = _readable(context, context.text), context.system
     held = context.world.sheet(character.id, system.id)
-    context.reply(sheet_event(character, held, system, is_own=character.id == context.me.id))
+    event = sheet_event(character, held, system, is_own=character.id == context.me.id)
+    notes = sum(len(each.notes) for each in readable_notebooks(context.world, context.me, character))
+    if notes:
+        event = replace(event, text=f"{event.text}\nFor {counted(notes, 'note')}, type: +notes {character.name}")
+    context.reply(event)
 
 
-def _whose_and_what(context: CommandContext) -> tuple[str, str]:
+def _whose_and_what(context: CommandContext, text: str) -> tuple[str, str]:
     """Besides `me=str 12`, people type `str 12`, `str=12` and `me/str=12`."""
-    if "=" not in context.text:
-        return "me", context.required()
-    left, right = context.split()
+    if "=" not in text:
+        return "me", text
+    left, _, right = (part.strip() for part in text.partition("="))
+    if not (left and right):
+        raise context.misused()
     if _is_too_long_for_a_name(context, left):
-        return "me", context.text
+        return "me", text
     if context.characters.exact(left) or not (right[0].isdigit() or right == "-"):
         return left, right
     name, slash, trait = left.partition("/")
-    return (name, f"{trait}={right}") if slash and context.characters.exact(name) else ("me", context.text)
+    return (name, f"{trait}={right}") if slash and context.characters.exact(name) else ("me", text)
 
 
 @command(
-    "+sheet/set[/<system>] <name or me>=<trait> <value>, ...",
+    "+sheet/set[/<system>] <name or me>=<trait> <value>, ... [# <reason>]",
     "+sheet/set me=Strength 12, Swords 2",
+    "+sheet/set Nim=Swords 3 # spent 6 experience",
     "+sheet/set/chronicle me=Fighting 4, Fighting/Axes 1",
     scope="sheets",
     aliases=("+set",),
@@ -72,11 +84,13 @@ def _whose_and_what(context: CommandContext) -> tuple[str, str]:
 )
 def set_traits(context: CommandContext) -> None:
     """Sets traits, all or none; a value of - unsets one. You edit your own sheet until a monitor approves it. For ten
-    minutes, a roll that uses a trait you changed says so. +skills lists the traits. Bandit1-3 sets three sheets at
-    once, and Fighting 5 (Long Blades 3B) sets an ability with its specialty."""
-    name, typed = _whose_and_what(context)
+    minutes, a roll that uses a trait you changed says so, unless that was one of the sheet's first values. A reason
+    goes into its history. +skills lists the traits. Bandit1-3 sets three sheets at once, and Fighting 5 (Long Blades
+    3B) sets an ability with its specialty."""
+    text, reason = take_reason(context.text)
+    name, typed = _whose_and_what(context, text)
     for character in _in_range(context, name) or [_readable(context, name)]:
-        _set_traits(context, character, typed)
+        _set_traits(context, character, typed, reason)
 
 
 def _in_range(context: CommandContext, name: str) -> list[Character]:
@@ -92,7 +106,7 @@ def _in_range(context: CommandContext, name: str) -> list[Character]:
     return characters
 
 
-def _set_traits(context: CommandContext, character: Character, typed: str) -> None:
+def _set_traits(context: CommandContext, character: Character, typed: str, reason: str) -> None:
     me, system = context.me, context.system
     held = context.world.sheet(character.id, system.id)
     if held.approved and not me.is_monitor:
@@ -101,10 +115,12 @@ def _set_traits(context: CommandContext, character: Character, typed: str) -> No
     if not edits:
         raise context.misused()
     check_may_name(context, system, (trait for trait in edits if edits[trait] is not None and trait not in held.values))
-    changes = edit_sheet(context.transaction, character.id, system.id, edits, me.name, is_own=character.id == me.id)
+    changes = edit_sheet(context.transaction, character.id, system.id, edits, me.name, reason, character.id == me.id)
     what = ", ".join(map(str, changes)) or "nothing changed"
     if character.id != me.id:
         what += f", by {me.name}"
+    if reason and changes:
+        what += f" ({reason})"
     levels = resulting_levels(system, context.world.sheet(character.id, system.id).values, changes)
     tell_of_change(context, character, f"{what}.{levels}", changes)
 
@@ -136,28 +152,6 @@ def _history_page(
                 yield entry, history_line(each.time, each.author, each.changes, each.note)
 
     return cut_page(rows(), page, most_bytes, json_weight, PAGE_LENGTH)
-
-
-def _set_approval(context: CommandContext, approved: bool) -> None:
-    characters = context.named_or_all(context.characters, context.required())
-    if not characters:
-        raise Refusal("No players are here. Name someone.", "not_found")
-    for character in characters:
-        context.world.sheets.update(context.world.sheet(character.id, context.system.id), approved=approved)
-        note_on_sheet(context, character, "approved" if approved else "opened for editing")
-
-
-@command("+approve[/<system>] <names>", "+approve Nim", need="monitor", scope="sheets", switches=(SYSTEM,))
-def approve(context: CommandContext) -> None:
-    """Approves a sheet. Its player can no longer edit it, and receipts say that it was approved. all means the players
-    here."""
-    _set_approval(context, True)
-
-
-@command("+unapprove[/<system>] <names>", "+unapprove Nim", need="monitor", scope="sheets", switches=(SYSTEM,))
-def unapprove(context: CommandContext) -> None:
-    """Lets a player edit their sheet again."""
-    _set_approval(context, False)
 
 
 @command(

@@ -2,7 +2,9 @@
 
 from rollserver.commands import (
     accounts,
+    approval,
     calls,
+    characters,
     conditions,
     connection,
     help,
@@ -13,6 +15,7 @@ from rollserver.commands import (
     logs,
     macros,
     moderation,
+    notes,
     npcs,
     odds,
     receipts,
@@ -30,7 +33,8 @@ from rollserver.commands import (
 from rollserver.engine.command_table import CommandTable
 
 _FAMILIES = (
-    accounts, talk, rooms, sheets, systems, tracks, conditions, rolls, odds, calls, tasks, receipts, history, scenes,
+    accounts, characters, talk, rooms, sheets, approval, notes,
+    systems, tracks, conditions, rolls, odds, calls, tasks, receipts, history, scenes,
     logs, initiative, npcs, imports, macros, tokens, connection, live_view, staff, moderation, help,
 )  # fmt: skip
 COMMANDS = CommandTable(_FAMILIES)

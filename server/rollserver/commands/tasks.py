@@ -125,7 +125,8 @@ def new_task(context: CommandContext) -> None:
     if any(each.owner == task.owner and fold(each.name) == fold(name) for each in world.tasks):
         raise Refusal(f"There is a task {name} already. Choose another name.")
     if not me.is_monitor:
-        check_capacity(context, [each for each in world.tasks if each.owner == me.id], "tasks_per_player", "tasks")
+        own = context.person.characters
+        check_capacity(context, [each for each in world.tasks if each.owner in own], "tasks_per_player", "tasks")
     start_task(context, task)
 
 

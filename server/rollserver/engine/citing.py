@@ -70,6 +70,11 @@ class Citations:
     def has_any(self) -> bool:
         return bool(self._cited)
 
+    @property
+    def characters(self) -> list[int]:
+        """Those who made the rolls."""
+        return [found.countable_roll().parts[0].character or found.record.by_id for found in self._cited]
+
     def with_last_named(self, sentence: RollSentence) -> RollSentence:
         """The sentence with the `last` of `helped by last` as a receipt."""
         if not any(each.receipt == _LAST for each in sentence.citations):

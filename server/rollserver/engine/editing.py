@@ -11,8 +11,11 @@ from rollserver.store.bulk import entity_statements, history_statements, track_s
 from rollserver.views.secrecy.characters import told_of_sheet_change
 from rollserver.views.sheets import change_event
 from rollserver.world.drafts import Draft
-from rollserver.world.entities import Character
+from rollserver.world.entities import MINUTE, Character
 from rollserver.world.sheets import Edits, TraitChange, changes_between, edited
+
+#: A new sheet's values are first values for this long, or until its first public roll or proof.
+_MAKING_A_SHEET = 60 * MINUTE
 
 
 def edit_sheet(
@@ -30,9 +33,15 @@ def edit_sheet(
         name = transaction.world.characters[character].name
         raise past_limit(f"{name}'s sheet would have too many traits", "traits_per_sheet", most)
     changed = {trait: when for trait, when in sheet.changed.items() if transaction.now - when < RECENTLY}
+    first_values_until = sheet.first_values_until
+    if first_values_until is None:
+        first_values_until = 0 if sheet.values else transaction.now + _MAKING_A_SHEET
     if is_own:
-        changed = dict([*changed.items(), *((each.trait, transaction.now) for each in changes)][-2 * most :])
-    transaction.world.sheets.update(sheet, values=values, changed=changed)
+        is_being_made = transaction.now < first_values_until
+        # A trait that was unset is in `changed`, so setting it again does not pass for its first value.
+        marked = [each.trait for each in changes if not is_being_made or each.old is not None or each.trait in changed]
+        changed = dict([*changed.items(), *((trait, transaction.now) for trait in marked)][-2 * most :])
+    transaction.world.sheets.update(sheet, values=values, changed=changed, first_values_until=first_values_until)
     if changes:
         transaction.game.store.add_sheet_change(character, system, transaction.now, author, changes, note)
     return changes

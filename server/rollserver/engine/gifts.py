@@ -3,8 +3,10 @@
 from msgspec.structs import replace
 
 from rollserver.engine.announcing import tell_players
+from rollserver.engine.people import give_as_alt
 from rollserver.engine.transaction import Transaction
 from rollserver.errors import Refusal
+from rollserver.views.events.characters import AltGiven
 from rollserver.views.events.sheets import Renamed
 from rollserver.views.secrecy.characters import told_of_gift
 from rollserver.world.entities import Character, Gift, Sheet
@@ -21,7 +23,8 @@ def give_npc(transaction: Transaction, giver: Character, npc: Character, player:
     set_aside = tuple(world.sheet(player.id, sheet.system) for sheet in sheets)
     approved = frozenset(sheet.system for sheet in sheets if sheet.approved)
     gift = Gift(player.name, player.former_name, npc, set_aside, approved)
-    world.characters.update(player, gifts=(*player.gifts, gift))
+    world.characters.update(player, gifts=(*player.gifts, gift), description=player.description or npc.description)
+    _hand_over_notes(world, npc, player)
     world.remove_npc(npc)
     _rename(world, player, name, player.former_name or player.name)
     transaction.game.store.move_sheet_changes(npc.id, player.id)
@@ -44,13 +47,35 @@ def take_back_gift(transaction: Transaction, giver: Character, player: Character
     npc = _restore_npc(world, gift)
     for old in gift.set_aside:
         held = world.sheet(player.id, old.system)
-        returned = replace(held, character=npc.id, approved=old.system in gift.approved, changed={})
+        returned = replace(held, character=npc.id, approved=old.system in gift.approved, changed={}, submitted=0)
         _put_sheet(transaction, giver, returned, f"taken back from {name}")
         _put_sheet(transaction, giver, old, f"{npc.name} taken back")
         if _is_blank(old):
             world.sheets.remove(old)
     _announce(transaction, giver, player, name, f"takes a gift back from {player.name}")
     return npc
+
+
+def give_npc_as_alt(transaction: Transaction, giver: Character, npc: Character, player: Character) -> None:
+    """Nobody else is told, and to them the NPC becomes a player like any newcomer."""
+    world = transaction.world
+    if not (npc.is_npc or npc.is_unplayed):
+        raise Refusal(f"{npc.name} is a player already.")
+    if npc.person == player.person:
+        raise Refusal(f"{npc.name} is a character of {player.name}'s already.")
+    if any(each != npc.id and world.exists_for(player, world.characters[each]) for each in world.names.alike(npc.name)):
+        raise Refusal(f"Another character's name is too like {npc.name}.")
+    give_as_alt(transaction, npc, world.person_of(player))
+    text = f"{giver.name} gives {npc.name} to {player.name} as a further character, to play with: +char {npc.name}"
+    event = AltGiven(text=text, by=giver.name, to=player.name, name=npc.name)
+    tell_players(transaction, giver.id, 0, {giver.id, player.id}, event)
+
+
+def _hand_over_notes(world: World, npc: Character, player: Character) -> None:
+    for for_monitors in (False, True):
+        given, held = world.notebook(npc.id, for_monitors), world.notebook(player.id, for_monitors)
+        if given.notes:
+            world.notebooks.update(held, notes=(*held.notes, *given.notes))
 
 
 def _rename(world: World, player: Character, name: str, former_name: str, advice: str = "") -> None:

@@ -32,6 +32,7 @@ def give_as_alt(transaction: Transaction, character: Character, person: Person) 
         "player",
         world.meta.lobby,  # as a newcomer's is, since its room may be locked
         person.id,
+        former_name=character.name,  # which shows an import that a monitor chose the name
         description=character.description,
         is_unplayed=True,
     )

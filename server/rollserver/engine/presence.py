@@ -144,6 +144,9 @@ def _show_waiting(context: CommandContext) -> None:
     calls = sum(me.id in call.missing for call in context.world.calls)
     if calls:
         context.reply(notice(f"You have {counted(calls, 'call')} to answer. Type +calls, then +answer.", "notice"))
+    sheets = len(context.world.submitted_sheets()) if me.is_monitor else 0
+    if sheets:
+        context.reply(notice(f"You have {counted(sheets, 'sheet')} to approve. Type +sheet/queue.", "notice"))
 
 
 def log_out(transaction: Transaction, sessions: list[Session], lingering: Collection[int] = ()) -> None:

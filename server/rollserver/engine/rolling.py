@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollgrammar.syntax import Words
+from rollserver.engine.alts import tell_of_own_alts
 from rollserver.engine.announcing import announce_record, check_inbox_capacity
 from rollserver.engine.bind_cache import CachedBinding
 from rollserver.engine.citing import Citations
@@ -141,7 +142,7 @@ def _record(context: CommandContext, throw: Throw, thrown: Thrown, roll_context:
         commitment=commitment(throw.seed),
         next_commitment=throw.next_commitment,
     )
-    seq = _announce(context, roll)
+    seq = _announce(context, roll, roll_context.citations.characters if roll_context.citations else ())
     for receipt in roll_context.citations.used_up if roll_context.citations else ():
         game.store.add_link(receipt, "cite", seq)
     if call:
@@ -173,11 +174,17 @@ def show_proof(context: CommandContext, system: str, proving: Proving, roll_cont
     _announce(context, proof)
 
 
-def _announce(context: CommandContext, record: Roll | Proof) -> int:
+def _announce(context: CommandContext, record: Roll | Proof, cited: Sequence[int] = ()) -> int:
     seq = announce_record(context.transaction, record)
     for part in record.parts:
         if part.role == "acts" and part.character not in (0, record.by_id):
             context.game.store.add_mention(part.character, seq)
+        if part.role == "acts" and part.reads and record.audience.secrecy == "public":
+            sheet = context.world.sheet(part.character, record.system)
+            if sheet.first_values_until:  # play has begun, so a value that is added later is a change
+                context.world.sheets.update(sheet, first_values_until=0)
+    if len(context.person.characters) > 1:
+        tell_of_own_alts(context, record.id, [*cited, *(part.character for part in record.parts)])
     return seq
 
 
@@ -204,8 +211,10 @@ def _with_sheet_notes(context: CommandContext, parts: Sequence[Part], system: st
             recent = [trait for trait, when in sheet.changed.items() if context.now - when < RECENTLY]
             # Of an opposing sheet even the names of the values read would say something.
             changed = tuple(trait for trait in recent if trait in part.reads) if part.role == "acts" else ()
-            if sheet.approved or changed:
-                part = replace(part, approved=sheet.approved, changed=changed)
+            unapproved = context.game.settings.game.mark_unapproved and part.role == "acts" and not sheet.approved
+            unapproved = unapproved and context.world.player(part.character) is not None
+            if sheet.approved or changed or unapproved:
+                part = replace(part, approved=sheet.approved, changed=changed, unapproved=unapproved)
         marked.append(part)
     return tuple(marked)
 

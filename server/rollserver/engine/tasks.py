@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from rollserver.engine.alts import tell_of_own_alts
 from rollserver.engine.announcing import tell_players
 from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal, past_limit
@@ -86,6 +87,7 @@ def add_to_tally(context: CommandContext, task: Task, roll: Roll, starts_interva
         last_rolled=task.last_rolled | {worker.character: context.now} if starts_interval else task.last_rolled,
     )
     _tell_watchers(context, task, f"{added.who} adds {added.count}.", added=added)
+    tell_of_own_alts(context, roll.id, [task.owner])
 
 
 def take_out_of_tallies(context: CommandContext, receipt: str) -> None:

@@ -56,13 +56,15 @@ ALL_FACTS = frozenset(SideFacts.__struct_fields__)
 
 
 class ShownPart(Struct, frozen=True, omit_defaults=True):
-    """A character whose sheet was read. `changed` names traits that their player has just changed."""
+    """A character whose sheet was read. `changed` names traits that their player has just changed.
+    `unapproved` marks a player's sheet that no monitor has approved, where the game is set to."""
 
     who: str
     trait: str = ""
     modifiers: str = ""
     standing: tuple[str, ...] = ()
     changed: tuple[str, ...] = ()
+    unapproved: bool = False
 
 
 class Side(SideFacts, frozen=True):
@@ -74,6 +76,7 @@ class Side(SideFacts, frozen=True):
     modifiers: str = ""
     standing: tuple[str, ...] = ()
     changed: tuple[str, ...] = ()
+    unapproved: bool = False
 
 
 class ShownRoll(Protocol):

@@ -105,9 +105,10 @@ class Part(Struct, frozen=True, omit_defaults=True):
     reads: dict[str, int] = {}  # the sheet values used
     withheld: tuple[str, ...] = ()  # facts of this side that would give away another sheet
     bare_trait: str = ""  # what a hidden call shows, where `trait` holds a number
-    # The game, not the system, fills in these two.
+    # The game, not the system, fills in these three.
     approved: bool = False
     changed: tuple[str, ...] = ()
+    unapproved: bool = False  # a player's sheet that is not approved, in a game that marks those
 
 
 class Plan(Struct, Generic[T], frozen=True):

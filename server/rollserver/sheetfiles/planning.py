@@ -198,7 +198,7 @@ def undo_import(draft: Draft, record: bytes) -> tuple[ImportPlan, list[str]]:
     for entry in plan.entries:
         draft.relies_on("", entry.character)
         character = world.characters.get(entry.character)
-        if character is None:
+        if character is None or (entry.is_new and not character.is_npc):
             left.append(f"Left alone: {entry.name}, who has since been given to a player or removed.")
             continue
         values = world.sheet(character.id, plan.system).values

@@ -191,9 +191,10 @@ class Archive:
         sql = "deliveries d JOIN history h USING (seq) WHERE player = ? AND waiting ORDER BY d.seq DESC LIMIT ?"
         return list(self._rows(sql, (player, most)))[::-1]
 
-    def waiting_from(self, author: int, player: int) -> int:
-        sql = "SELECT count(*) FROM deliveries JOIN history USING (seq) WHERE player = ? AND waiting AND author = ?"
-        return int(self._db.execute(sql, (player, author)).fetchone()[0])
+    def waiting_from(self, authors: tuple[int, ...], player: int) -> int:
+        sql = f"""SELECT count(*) FROM deliveries JOIN history USING (seq)
+            WHERE player = ? AND waiting AND author IN ({",".join("?" * len(authors))})"""
+        return int(self._db.execute(sql, (player, *authors)).fetchone()[0])
 
     def ledger(self) -> Iterable[tuple[bytes, str]]:
         return self._db.execute("SELECT CAST(body AS BLOB), hash FROM history WHERE hash IS NOT NULL ORDER BY seq")

@@ -172,11 +172,11 @@ class Store:
     def add_delivery(self, player: int, seq: int, waiting: bool) -> None:
         self._write(_ADD_DELIVERY, player, seq, waiting)
 
-    def waiting_from(self, author: int, player: int) -> int:
-        """How much from the author waits for a player who is away, stored or queued."""
-        authored = {row[0] for sql, row in self._writes if sql is _ADD_HISTORY and row[3] == author}
+    def waiting_from(self, authors: tuple[int, ...], player: int) -> int:
+        """How much from the authors waits for a player who is away, stored or queued."""
+        authored = {row[0] for sql, row in self._writes if sql is _ADD_HISTORY and row[3] in authors}
         deliveries = {row for sql, row in self._writes if sql is _ADD_DELIVERY}
-        return self.archive.waiting_from(author, player) + sum((player, seq, True) in deliveries for seq in authored)
+        return self.archive.waiting_from(authors, player) + sum((player, seq, True) in deliveries for seq in authored)
 
     def clear_waiting(self, player: int) -> None:
         self._write("UPDATE deliveries SET waiting = 0 WHERE player = ? AND waiting", player)

@@ -14,6 +14,8 @@ from rollserver.views.events.rolls import CallEvent, Card, ProofEvent, RecordEve
 from rollserver.views.messages import ROLL_MARKER, Message
 from rollserver.views.secrecy.disclosure import Disclosure
 
+_UNAPPROVED = "unapproved sheet"
+
 
 def record_event(disclosure: Disclosure, is_live: bool = False, cursor: str | UnsetType = UNSET) -> Message:
     shown, view_key = disclosure.shown(), disclosure.view_key
@@ -49,6 +51,8 @@ def _roll_line(roll: RollEvent, disclosure: Disclosure) -> str:
             notes.append(f"{side.who}: {standing}" if len(sides) > 1 else standing)
         if side.changed:
             notes.append(f"{side.who} {_changed(side)}" if len(sides) > 1 else _changed(side))
+        if side.unapproved:
+            notes.append(f"{side.who}: {_UNAPPROVED}" if len(sides) > 1 else _UNAPPROVED)
     if roll.task:
         notes.append(f"towards {quoted(roll.task)}")
     if roll.call:
@@ -64,6 +68,8 @@ def _proof_line(proof: ProofEvent, you: str) -> str:
     for rival in proof.against:
         line += f"{rival.who}'s" if rival.trait == proof.trait else f"{rival.who}'s {rival.trait}"
     notes = [_changed(proof)] if proof.changed else []
+    if proof.unapproved:
+        notes.append(_UNAPPROVED)
     if proof.by != proof.who:
         notes.append(f"shown by {proof.by}")
     return line + _closing(proof, you) + _bracketed(notes)

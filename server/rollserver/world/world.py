@@ -150,6 +150,11 @@ class World:
         systems = [*self.configured.systems, *sorted(self._sheet_systems.difference(self.configured.systems))]
         return [sheet for system in systems if (sheet := self.sheets.get(f"{character}:{system}"))]
 
+    def submitted_sheets(self) -> list[Sheet]:
+        """The queue for approval, oldest first."""
+        waiting = (sheet for sheet in self.sheets if sheet.submitted and sheet.system in self.configured.systems)
+        return sorted(waiting, key=attrgetter("submitted"))
+
     def notebook(self, character: int, for_monitors: bool) -> Notebook:
         return self.notebooks.get(f"{character}:{for_monitors:d}") or Notebook(character, for_monitors)
 

@@ -79,6 +79,7 @@ class ProofEvent(RecordEvent, frozen=True, kw_only=True, tag="proof"):
     who: str
     trait: str
     changed: tuple[str, ...] = ()
+    unapproved: bool = False
     relation: Relation
     value: str = ""
     against: tuple[ShownPart, ...] = ()

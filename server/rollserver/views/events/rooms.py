@@ -47,6 +47,7 @@ class CharacterShown(Event, frozen=True, kw_only=True, tag="character"):
 
     name: str
     role: Role
+    description: str = ""
 
 
 class RoomList(Event, frozen=True, kw_only=True, tag="rooms"):

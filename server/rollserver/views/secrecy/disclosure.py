@@ -305,13 +305,13 @@ def _shown_roll(roll: Roll, sight: Sight, common: _Common) -> RollEvent:
 def _shown_side(roll: Roll, index: int, sight: Sight, part: ShownPart) -> Side:
     facts = roll.outcome.sides[index]
     allowed = {name: getattr(facts, name) for name in _allowed_facts(roll, index, sight)}
-    return Side(part.who, part.trait, part.modifiers, part.standing, part.changed, **allowed)
+    return Side(part.who, part.trait, part.modifiers, part.standing, part.changed, part.unapproved, **allowed)
 
 
 def _shown_part(part: Part, sight: Sight) -> ShownPart:
     in_full = part.role == "acts" or sight == Sight.EVERYTHING
     standing = tuple(str(each) if in_full else each.name for each in part.standing)
-    return ShownPart(part.who, part.trait, part.modifiers, standing, part.changed)
+    return ShownPart(part.who, part.trait, part.modifiers, standing, part.changed, part.unapproved)
 
 
 def _shown_proof(proof: Proof, common: _Common) -> ProofEvent:
@@ -321,6 +321,7 @@ def _shown_proof(proof: Proof, common: _Common) -> ProofEvent:
         who=own.who,
         trait=own.trait,
         changed=own.changed,
+        unapproved=own.unapproved,
         relation=proof.claim.relation,
         value=proof.claim.value,
         against=tuple(_shown_part(part, Sight.AS_SHOWN) for part in rivals),
