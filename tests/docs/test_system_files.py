@@ -1,0 +1,66 @@
+"""Follows the page on writing a game as its reader would, and types the examples of the page on the shipped games."""
+
+import re
+import shlex
+from pathlib import Path
+from typing import get_args
+
+import msgspec
+import pytest
+from click.testing import CliRunner
+
+from rollserver.cli import main
+from rollserver.rules.files import SHIPPED, model, shipped_system
+
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL, GAMES = ((DOCS / name).read_text("utf-8") for name in ("system-files.md", "games.md"))
+
+
+def type_examples(table, text):
+    ann = table.player("Ann")
+    table.player("Nim")
+    (rows,) = re.findall(r"^\| Typed \| Dice .*\n.*\n((?:\|.*\n)+)", text, re.MULTILINE)
+    for row in rows.splitlines():
+        typed, dice, shown = (cell.strip(" `") for cell in row.split("|")[1:-1])
+        table.dice(*map(int, dice.split()))
+        answer = re.sub(r"^>> | \[\w{6}\]$", "", ann.do(typed))
+        assert not table.scripted.faces
+        assert answer == shown or not shown
+        table.wait(601)
+
+
+def test_the_manual_leads_from_nothing_to_a_game(new_table, tmp_path, monkeypatch):
+    first, more = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
+    (commands,) = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)
+    assert len(first.splitlines()) <= 30
+    monkeypatch.chdir(tmp_path)
+    for text in (first, f"{first}\n{more}"):
+        Path("lantern.toml").write_text(text, "utf-8")
+        for command in commands.splitlines():
+            result = CliRunner().invoke(main, shlex.split(command)[1:])
+            assert result.exit_code == 0 and "success" in result.output.lower(), result.output
+    table = new_table()
+    (table.folder / "systems").mkdir(exist_ok=True)
+    Path("lantern.toml").rename(table.folder / "systems/lantern.toml")
+    owner = table.monitor()
+    for line in ("+system/reload", "+system lantern", "+skill/add Sailing=Knacks"):
+        owner.do(line)
+    type_examples(table, MANUAL)
+
+
+def test_the_manual_names_every_key_and_choice():
+    for table in model.Table.__subclasses__():
+        for field in msgspec.structs.fields(table):
+            assert re.search(rf"`\[?{field.name}\b", MANUAL), field.name
+    assert all(f'`"{fact}"`' in MANUAL for fact in get_args(model.Fact))
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_game_is_as_its_section_says(new_table, name):
+    section = re.search(rf"^## {name}\n(.*?)(?=^## |\Z)", GAMES, re.DOTALL | re.MULTILINE)[1]
+    type_examples(new_table(f"game.system={name}"), section)
+    file = shipped_system(name).config
+    assert re.search(rf"^\| \[`{name}`\].*\| ?{', '.join(file.tracks)} \|$", GAMES, re.MULTILINE)
+    words = " ".join(section.split())
+    for result, rule in file.results.items():
+        assert (f"**{result}**" if rule.success else result) in words

@@ -1,0 +1,162 @@
+"""The odds of each system file equal a count of every throw that its resolver can be handed."""
+
+from collections import defaultdict
+from fractions import Fraction
+from itertools import combinations_with_replacement
+from math import factorial, prod
+
+import pytest
+
+from file_games import game, terms_of
+from odds_support import assert_odds_match_every_throw, every_outcome
+from rollserver.errors import Refusal
+from rollserver.rules.files import SHIPPED, load_text, rules_defined
+
+BOUNDED = [
+    ("d20", "3 diff 15 at +1d4 -1d2 with attack, advantage"),
+    ("d20", "3 with attack, disadvantage"),
+    ("wod", "3 diff 7 with specialty"),
+    ("wod", "3 with willpower"),
+    ("wod", "0"),
+    ("cofd", "2 with again 11, rote"),
+    ("cofd", "0 with rote"),
+    ("v5", "4 diff 3 with hunger 2"),
+    ("v5", "3"),
+    ("shadowrun", "5 diff 2 with limit 3"),
+    ("fs3", "4"),
+    ("fate", "1 diff 2"),
+    ("pbta", "1 at -2"),
+    ("blades", "3"),
+    ("blades", "0"),
+    ("coc", "45 with bonus 2"),
+    ("coc", "60 with penalty 1"),
+    ("embers", "2 with red 2, omens 2"),
+    ("undertow", "45 with flip"),
+]
+EXPLODING = [
+    ("cofd", "1 with again 9, rote"),
+    ("cofd", "2"),
+    ("shadowrun", "3 with edge"),
+    ("savage", "8 at -1"),
+    ("savage", "0"),
+]
+
+
+def test_every_game_with_a_test_is_counted():
+    assert {name for name, _ in BOUNDED + EXPLODING} >= set(SHIPPED) - {"free"}
+
+
+@pytest.mark.parametrize(("name", "text"), BOUNDED)
+def test_odds_equal_a_count_of_every_throw(name, text):
+    terms = terms_of(game(name), text)
+    rules = rules_defined(name, game(name).definition)  # as a record has them
+    odds, counted = rules.odds(terms), defaultdict(Fraction)
+    for outcome, chance in every_outcome(rules, terms):
+        counted[outcome.sides[0].result or "no result"] += chance
+        counted[getattr(outcome.sides[0], odds.of)] += chance
+    if counted.pop("no result", 0):
+        assert odds.chances == {}
+    else:
+        assert_odds_match_every_throw(rules, terms)
+    assert {key: chance for key, chance in (odds.results | odds.distribution).items() if chance} == counted
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "against", "entrants"),
+    [
+        ("d20", "3", "5", 0),
+        ("wod", "2 diff 7", "1", 0),
+        ("blades", "1", "", 3),
+        ("embers", "1 with omens 1", "2", 0),
+        ("embers", "1", "", 3),
+    ],
+)
+def test_opposed_odds_equal_a_count_of_every_throw(name, text, against, entrants):
+    assert_odds_match_every_throw(game(name), terms_of(game(name), text, against, entrants))
+
+
+def test_a_side_that_must_succeed_cannot_win_by_failing_less():
+    odds = game("undertow").odds(terms_of(game("undertow"), "0", "1"))
+    # The roller succeeds only on 00, and the opponent on 00 and 01.
+    assert odds.wins == (Fraction(99, 10_000), Fraction(198, 10_000))
+    assert (odds.chances["tie"], odds.chances["all fail"]) == (Fraction(1, 10_000), Fraction(99 * 98, 10_000))
+
+
+class _Unfinished(Exception):
+    """The roll wants another handful."""
+
+
+class _Handfuls:
+    def __init__(self, handfuls):
+        self._left = list(handfuls)
+
+    def draw(self, count, sides):
+        if not self._left:
+            raise _Unfinished(count, sides)
+        return list(self._left.pop(0))
+
+
+def likely_outcomes(rules, terms, handfuls=(), chance=Fraction(1)):
+    """Every throw but the very unlikely, which dice that explode have no end of."""
+    try:
+        yield rules.resolve(terms, _Handfuls(handfuls)), chance
+    except _Unfinished as wanted:
+        count, sides = wanted.args
+        for faces in combinations_with_replacement(range(1, sides + 1), count) if chance > 1e-5 else ():
+            orders = factorial(count) // prod(factorial(faces.count(face)) for face in set(faces))
+            yield from likely_outcomes(rules, terms, (*handfuls, faces), chance * Fraction(orders, sides**count))
+
+
+@pytest.mark.parametrize(("name", "text"), EXPLODING)
+def test_exploding_odds_equal_a_count_of_all_but_the_longest_throws(name, text):
+    terms, counted = terms_of(game(name), text), defaultdict(Fraction)
+    odds = game(name).odds(terms)
+    for outcome, chance in likely_outcomes(game(name), terms):
+        counted[outcome.sides[0].result] += chance
+        counted[getattr(outcome.sides[0], odds.of)] += chance
+    left_out = 1 - sum(counted[result] for result in odds.results)
+    assert 0 < odds.remainder < 1e-9 and left_out < 0.002
+    for key, chance in (odds.results | odds.distribution).items():
+        assert -odds.remainder <= chance - counted[key] <= left_out
+
+
+KEEPER = """summary = "roll and keep, with every way to throw a die again"
+[dice.main]
+count = "rating"
+sides = 4
+reroll = "face <= modifier"
+reroll_until_gone = {until_gone}
+explode = "face = 4"
+explode_once = true
+compound = {compound}
+[values]
+total = "highest(main, 2) - lowest(main > 1) + 10 * count(first(main) = 1)"
+"""
+
+
+@pytest.mark.parametrize("compound", ["true", "false"])
+def test_keeping_and_the_first_throw_are_counted(compound):
+    system = load_text("keeper", KEEPER.format(until_gone="false", compound=compound))
+    assert_odds_match_every_throw(system, terms_of(system, "3 at +1"))
+
+
+def test_dice_that_would_never_stop_are_refused_before_any_is_drawn():
+    system = load_text("keeper", KEEPER.format(until_gone="true", compound="false"))
+    assert min(system.odds(terms_of(system, "1 at +2")).distribution) == 0
+    with pytest.raises(Refusal, match="reroll on every face"):
+        terms_of(system, "1 at +4")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "label", "same"),
+    [
+        ("d20", "3 with advantage", "hard (20)", "3 diff 20 with advantage"),
+        ("wod", "4 with specialty", "difficulty 9", "4 diff 9 with specialty"),
+        ("v5", "5 with hunger 2", "difficulty 3", "5 diff 3 with hunger 2"),
+        ("blades", "1", "at -1", "0"),
+        ("coc", "40", "at +20", "60"),
+    ],
+)
+def test_each_rung_of_a_ladder_is_the_chance_of_that_roll(name, text, label, same):
+    system = game(name)
+    assert dict(system.ladder(terms_of(system, text)))[label] == system.odds(terms_of(system, same)).chances["success"]
