@@ -9,7 +9,7 @@ import msgspec
 import pytest
 from click.testing import CliRunner
 
-from rollserver.cli import main
+from rollserver.cli import program
 from rollserver.rules.files import SHIPPED, model, shipped_system
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -37,7 +37,7 @@ def test_the_manual_leads_from_nothing_to_a_game(new_table, tmp_path, monkeypatc
     for text in (first, f"{first}\n{more}"):
         Path("lantern.toml").write_text(text, "utf-8")
         for command in commands.splitlines():
-            result = CliRunner().invoke(main, shlex.split(command)[1:])
+            result = CliRunner().invoke(program, shlex.split(command)[1:])
             assert result.exit_code == 0 and "success" in result.output.lower(), result.output
     table = new_table()
     (table.folder / "systems").mkdir(exist_ok=True)

@@ -7,6 +7,7 @@ from rollserver.ledger.records import Draw
 from rollserver.ledger.seeds import DERIVATION, DerivedDice, RecordedDice, commitment
 from rollserver.rules.catalog import rules_named
 from rollserver.rules.drawing import DiceSource
+from rollserver.rules.files import rules_defined
 from rollserver.rules.model import Outcome
 
 Entry = dict[str, Any]
@@ -50,9 +51,8 @@ def check_roll(roll: Entry) -> bool:
         raise BadRecord(_WRONG_DICE)
     if "terms" in roll and canonical(outcome) != canonical(roll["outcome"]):
         raise BadRecord("has a result that the rules do not give for its dice")
-    shown = [face for side in roll.get("sides", ()) for face in side.get("dice", ())]
-    if "sides" in roll and "terms" not in roll and shown != [face for _, faces in dice.draws for face in faces]:
-        raise BadRecord("shows dice that were not the ones drawn")
+    if "sides" in roll and "terms" not in roll:
+        _check_faces(roll, dice.draws)
     if "sides" in roll and "terms" in roll:
         _check_shown(roll, outcome)
     return True
@@ -63,6 +63,16 @@ def _resolve(roll: Entry, dice: RecordedDice) -> Outcome:
     if roll["version"] > rules.version:
         raise BadRecord(f"uses version {roll['version']} of the {rules.id} rules, which needs a newer release")
     return rules.resolve(rules.read_terms(roll["terms"]), dice)
+
+
+def _check_faces(roll: Entry, draws: list[Draw]) -> None:
+    """Each die shows the number of the side drawn, or the face that a system file lists for that side."""
+    listed = rules_defined(roll["system"], roll["rules"]).listed_faces() if roll.get("rules") else []
+    shown = [face for side in roll["sides"] for face in side.get("dice", ())]
+    drawn = [(sides, side) for sides, faces in draws for side in faces]
+    choices = [{side, *(faces[side - 1] for faces in listed if len(faces) == sides)} for sides, side in drawn]
+    if len(shown) != len(drawn) or any(face not in each for face, each in zip(shown, choices, strict=True)):
+        raise BadRecord("shows dice that were not the ones drawn")
 
 
 def _check_shown(roll: Entry, outcome: Outcome) -> None:

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from file_games import TOYS, game
-from rollserver.ledger.checks import check_roll
+from rollserver.ledger.checks import BadRecord, check_roll
 from rollserver.rules.files import SHIPPED
 
 NO_FACTS = {"who", "trait", "modifiers", "standing", "changed"}
@@ -123,6 +123,16 @@ def test_a_receipt_checks_out_for_each_viewer(seat, line):
         viewer.do(f"+verify {roll['id']}")
         entry = viewer.last("roll") | viewer.last("receipt")
         assert check_roll(entry) == ("vs" not in line or viewer is mon)
+
+
+def test_listed_faces_are_checked_where_the_terms_are_not_shown(seat):
+    _, _, ann, _ = seat("undertow")
+    ann.do(f"+verify {ann.roll('+roll Swim')['id']}")
+    entry = ann.last("roll") | ann.last("receipt")
+    assert "terms" not in entry and check_roll(entry)
+    entry["sides"][0]["dice"][0] += 5
+    with pytest.raises(BadRecord, match="not the ones drawn"):
+        check_roll(entry)
 
 
 def test_a_task_and_a_turn_order_follow_the_files_formulas(seat):

@@ -100,6 +100,11 @@ class DiceRule(Table, frozen=True):
     def has_symbols(self) -> bool:
         return any(isinstance(face, str) for face in self.faces)
 
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        """The listed faces, where they are numbers."""
+        return () if self.has_symbols else tuple(map(int, self.faces))
+
     def symbols_on(self, side: int) -> str:
         """`sword+shield`, or `blank`."""
         return "+".join(str(self.faces[side - 1]).split()) or "blank"

@@ -101,6 +101,7 @@ class Program:
         pools = list(mechanics.dice.values())
         #: Whether a list of the faces says all that there is to say of a throw with no rerolls or explosions.
         self.has_plain_dice = len(pools) == 1 and not pools[0].has_symbols
+        self.hides_remarks = bool(mechanics.remarks) and "remarks" not in mechanics.shown.roller
         self.takes_extra_dice = MODIFIER not in self._read_before
         self.needs_diff = DIFF in self._read_before | self._reads(self.rank) or bool(self.reading_diff(NUMBERS))
         self._with_diff, self._without_diff = self._verdicts(has_diff=True), self._verdicts(has_diff=False)
@@ -183,12 +184,11 @@ class Program:
         return Prepared(numbers, pools, tallies, most_dice - asked_dice, asked_dice, asked_sides)
 
     def _pool(self, rule: DiceRule, count: int, sides: int, numbers: Numbers) -> Pool:
-        listed = () if rule.has_symbols else tuple(map(int, rule.faces))
         explode = _faces(self._face_rules.get(rule.explode), numbers)
         return Pool(
             bounded(count),
-            sides=0 if listed else bounded(min(max(sides, 1), MOST_SIDES)),
-            faces=listed,
+            sides=0 if rule.numbers else bounded(min(max(sides, 1), MOST_SIDES)),
+            faces=rule.numbers,
             reroll=_faces(self._face_rules.get(rule.reroll), numbers),
             reroll_once=not rule.reroll_until_gone,
             reroll_added=False,

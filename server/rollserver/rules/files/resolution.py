@@ -71,7 +71,8 @@ def _roll(program: Program, hand: Hand, most_dice: int, dice: DiceSource) -> tup
         difficulty=UNSET if hand.diff is None else hand.diff,
         result=verdict[0] if verdict else UNSET,
         success=verdict[1] if verdict else UNSET,
-        remarks=remarks or UNSET,
+        # Hidden remarks are kept even where there are none, or the receipt would differ by whether there are any.
+        remarks=remarks if remarks or program.hides_remarks else UNSET,
         progress=max(bounded(verdicts.progress.evaluate(numbers)), 0) if verdicts.progress else UNSET,
         score=bounded(verdicts.initiative.evaluate(numbers)) if verdicts.initiative else UNSET,
     )

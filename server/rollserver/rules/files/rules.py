@@ -66,6 +66,10 @@ class FileRules(Rules[FileTerms]):
     def as_drawn(self, terms: FileTerms, faces: Sequence[int]) -> Sequence[int]:
         return resolution.as_drawn(self.program, terms, faces)
 
+    def listed_faces(self) -> list[tuple[int, ...]]:
+        """Those of each die whose sides are not numbered from 1."""
+        return [rule.numbers for rule in self.mechanics.dice.values() if rule.numbers]
+
     def rows(self, terms: FileTerms, index: int, side: Side, dice: list[Die]) -> list[Row]:
         return [Row(items_of(self.program, terms.sides[index], terms.most_dice, dice), side.total)]
 

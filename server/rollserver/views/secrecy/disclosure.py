@@ -165,9 +165,10 @@ class Disclosure:
             receipt = replace(receipt, next_commitment=roll.next_commitment)
         if _shows_seed(roll, sight):
             receipt = replace(receipt, seed=roll.seed, phrase=roll.phrase, derivation=roll.derivation, draws=roll.draws)
+            receipt = replace(receipt, rules=roll.rules)  # a system file's, which say what its dice can show
         if _shows_terms(roll, sight):
             terms, outcome = msgspec.to_builtins(roll.terms), msgspec.to_builtins(roll.outcome)
-            receipt = replace(receipt, version=roll.version, rules=roll.rules, terms=terms, outcome=outcome)
+            receipt = replace(receipt, version=roll.version, terms=terms, outcome=outcome)
         return receipt
 
 

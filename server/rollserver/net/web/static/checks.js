@@ -32,8 +32,12 @@ function rollChecks(roll, receipt) {
   const shown = roll.sides.flatMap((side) =>
     (side.dice ?? []).map((face) => ({ face, mayBeFate: /dF/.test(side.trait) })),
   );
+  // A system file may list a die's faces, and then the die shows the one for its side.
+  const listed = Object.values(JSON.parse(receipt.rules || "{}").dice ?? {}).map((pool) => pool.faces ?? []);
   const isShown = ({ sides, face }, index) =>
-    shown[index].face === face || (sides === 3 && shown[index].mayBeFate && shown[index].face === face - 2);
+    shown[index].face === face ||
+    (sides === 3 && shown[index].mayBeFate && shown[index].face === face - 2) ||
+    listed.some((faces) => faces.length === sides && faces[face - 1] === shown[index].face);
   return [
     ["The seed matches its commitment", toHex(sha256(fromHex(receipt.seed))) === receipt.commitment],
     ["The seed and the command give these dice", derived.length === shown.length && derived.every(isShown)],
