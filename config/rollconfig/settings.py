@@ -73,6 +73,8 @@ class Limits(Struct, frozen=True):
     macros_per_player: Count
     macro_commands: Count
     links_per_player: Count
+    guests_per_relay: Count
+    places_per_relay: Count
     tokens_per_player: Count
     ignored_per_player: Count
     waiting_messages: Count

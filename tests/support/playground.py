@@ -39,6 +39,7 @@ _FIRST = {
     "+scene/unfollow": "+scene/follow",
     "+log/resume": "+log/pause",
     "+log/unpublish": "+log/publish Prologue",
+    "+unshare": "+share K7QF2M",
     "+scene/start": "+scene/end",
     "+room/remove": "+scene/end",
 }
@@ -71,7 +72,7 @@ class Playground:
 
     def prepare_for(self, name):
         for line in _FIRST.get(name, "").splitlines():
-            self.people["Mon"].do(line)
+            self.people["Mon"].do(self.spell(line))
         if name == "+track":  # an argo roll has no total for it to take
             self.placeholders["K7QF2M"] = self.people["Mon"].roll("+roll 1d6")["id"]
 

@@ -2,6 +2,8 @@
 
 import errno
 import logging
+import re
+import socket
 import sys
 from pathlib import Path
 from typing import Any
@@ -34,7 +36,9 @@ class Listeners:
         tls, lines = _tls_options(server), LineFactory(game_server)
         telnet = self._listen("telnet", server.port, "--port", lines)
         if server.web:
-            self.lines.append(f"In a browser: {self._listen_for_browsers(game_server, tls, is_web_port_chosen)}")
+            page = self._listen_for_browsers(game_server, tls, is_web_port_chosen)
+            self.lines.append(f"In a browser: {page}")
+            game_server.game.page_address = re.sub(r"//(0\.0\.0\.0|\[::\]):", f"//{socket.gethostname()}:", page)
         if tls:
             port = self._port_beside("tls_port", is_chosen=False)
             self.lines.append(f"Over TLS: {self._listen('telnets', port, '--set server.tls_port', lines, tls)}")

@@ -5,22 +5,17 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from rollconfig import EncodingError, decode_text
-from rollserver.cli.options import PATH
+from rollserver.cli.connecting import TOKEN, connection_options, find_secret, read_text, trusting
 from rollserver.cli.script_files import NAME, Line, logs_itself_in, read_script
 from rollserver.client import Client, ClientError, Event, PasswordNeeded, Refused, Reply, connect
 from rollserver.errors import Refusal
 from rollserver.text.safety import clean
 from rollserver.views.messages import ROLL_MARKER
 
-if TYPE_CHECKING:
-    from ssl import SSLContext
-
-_TOKEN, _PASSWORD = "ROLLSERVER_TOKEN", "ROLLSERVER_PASSWORD"
+_PASSWORD = "ROLLSERVER_PASSWORD"
 _REFUSED, _CUT_OFF = 1, 3
 _QUOTED_LENGTH = 60
 
@@ -28,11 +23,7 @@ _QUOTED_LENGTH = 60
 @click.command()
 @click.argument("script")
 @click.argument("parameters", nargs=-1, metavar="[NAME=VALUE]...")
-@click.option("--host", default="127.0.0.1", show_default=True, metavar="H")
-@click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="4201, or 4202 with TLS.")
-@click.option("--token-file", type=PATH, metavar="FILE", help=f"Holds the token, in place of ${_TOKEN}.")
-@click.option("--tls", is_flag=True, help="Connect over TLS, and check the server's certificate.")
-@click.option("--ca-file", type=PATH, metavar="FILE", help="The PEM certificate to trust. Implies --tls.")
+@connection_options
 @click.option("--encoding", default="", metavar="NAME", help="The encoding of the script, in place of a guess.")
 @click.option("--json", "as_json", is_flag=True, help="Print each event as a line of JSON.")
 @click.option("--keep-going", is_flag=True, help="Carry on after a refused line. The exit code is still 1.")
@@ -54,28 +45,19 @@ def run(
     after a refused line, 2 if the script cannot start, and 3 if it cannot connect or is cut off.
     """
     # Cleaned as the server would, so that nothing invisible hides a comment or a password.
-    text = "\n".join(map(clean, _read(script, encoding).split("\n")))
+    text = "\n".join(map(clean, read_text(script, encoding).split("\n")))
     lines = read_script(text, _read_parameters(parameters))
     source = "Standard input" if script == "-" else script
     if not lines:
         raise Refusal(f"{source} has no commands.")
-    token = None if logs_itself_in(lines) else _find_token(token_file)
+    token = None if logs_itself_in(lines) else find_secret(token_file, TOKEN, "token")
     try:
-        game = connect(host, port, token=token, tls=_trusting(ca_file) if ca_file else tls, reconnect=0)
+        game = connect(host, port, token=token, tls=trusting(ca_file) if ca_file else tls, reconnect=0)
     except ClientError as error:
         click.echo(error, err=True)
         sys.exit(_CUT_OFF)
     with game:
         sys.exit(_ScriptRunner(game, source, as_json, keep_going).play(lines))
-
-
-def _read(file: str | Path, encoding: str = "") -> str:
-    try:
-        return decode_text(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes(), encoding)
-    except EncodingError as error:
-        raise Refusal(str(error)) from None
-    except OSError as error:
-        raise Refusal(f"Cannot read {file}: {error.strerror}.") from None
 
 
 def _read_parameters(typed: tuple[str, ...]) -> dict[str, str]:
@@ -88,23 +70,6 @@ def _read_parameters(typed: tuple[str, ...]) -> dict[str, str]:
             raise Refusal(f"The parameter {name} holds a line break or another control character.", "syntax")
         values[name] = value
     return values
-
-
-def _find_token(file: Path | None) -> str | None:
-    token = (_read(file) if file else os.environ.get(_TOKEN, "")).strip()
-    if file and not token:
-        raise Refusal(f"{file} holds no token.")
-    return token or None
-
-
-def _trusting(certificate: Path) -> "SSLContext":
-    import ssl
-
-    try:
-        return ssl.create_default_context(cafile=certificate)
-    except OSError as error:
-        why = "it is not a PEM certificate" if isinstance(error, ssl.SSLError) else error.strerror
-        raise Refusal(f"Cannot read {certificate}: {why}.") from None
 
 
 class _ScriptRunner:
@@ -175,7 +140,7 @@ def _ask_for_password(line: Line) -> str:
 
 def _explained(line: Line, refusal: Refused) -> str:
     if refusal.code == "login_required":
-        return f"The script is not logged in. Start it with a connect line, or give a token in {_TOKEN}."
+        return f"The script is not logged in. Start it with a connect line, or give a token in {TOKEN}."
     if line.holds_a_secret or refusal.code == "unknown_command":  # a mistyped connect has a password too
         return str(refusal)
     shown = line.command if len(line.command) <= _QUOTED_LENGTH else line.command[:_QUOTED_LENGTH] + "..."

@@ -8,20 +8,27 @@ with connect("127.0.0.1", 4201, token=os.environ["ROLLSERVER_TOKEN"]) as game:
 
 from rollserver.client.errors import ClientError, ConnectionLost, PasswordNeeded, Refused, TokenRevoked
 from rollserver.client.game import Client, connect
+from rollserver.client.relay import Delivery, Guest, Line, Place, Relay, connect_relay
 from rollserver.client.values import Event, Proof, Reply, Roll, Side, event_schema
 
 __all__ = [
     "Client",
     "ClientError",
     "ConnectionLost",
+    "Delivery",
     "Event",
+    "Guest",
+    "Line",
     "PasswordNeeded",
+    "Place",
     "Proof",
     "Refused",
+    "Relay",
     "Reply",
     "Roll",
     "Side",
     "TokenRevoked",
     "connect",
+    "connect_relay",
     "event_schema",
 ]

@@ -56,6 +56,8 @@ class Client:
 
     def __init__(self, address: Address, login: str, cursor: str, timeout: float, reconnect: float) -> None:
         self.name = ""  # of the player that it acts for
+        #: Gives the commands to send each time that the client has logged in again.
+        self.after_reconnecting: Callable[[], list[str]] = list
         self._address = address
         self._login = login
         self._cursor = cursor  # all that happened up to here has been handed over or is in the inbox
@@ -102,6 +104,10 @@ class Client:
         self._inbox.clear()
         return events
 
+    def fileno(self) -> int:
+        """The socket, for `select`. It changes when the client reconnects."""
+        return self._persist(Wire.fileno)
+
     def close(self) -> None:
         self._end(ConnectionLost("The client is closed."))
 
@@ -140,6 +146,8 @@ class Client:
                 pass
             if self._login:
                 self._log_in(wire)
+            for line in self.after_reconnecting():
+                _checked(self._ask(wire, line))
         except BaseException:
             wire.close()
             raise

@@ -92,6 +92,9 @@ class Wire:
         clue = f"It said: {self._last_words[:200]!r}" if self._last_words else "Is it the page's port, or the TLS one?"
         return Dropped(f"No game answered at {self._address}: {why}. {clue}")
 
+    def fileno(self) -> int:
+        return self._socket.fileno()
+
     def close(self) -> None:
         self._socket.close()
 

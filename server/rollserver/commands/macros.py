@@ -21,7 +21,7 @@ _QUOTED = re.compile(r'["“][^"“”]*["”]')
 _ARGUMENT = re.compile(rf"{_QUOTED.pattern}(?!\S)|\S+")
 _FOR_PLAYERS = ("+roll", "+prove", "+contest", "+odds", "+task/roll", "+init/roll")
 # A shared macro runs with the rights of whoever types it, so it must not reach their account or their powers.
-_BARRED_SCOPES = ("any", "account", "moderate")
+_BARRED_SCOPES = ("any", "account", "moderate", "relay")
 _LONGEST_COMMAND = 2000
 
 

@@ -11,6 +11,7 @@ from rollserver.commands import (
     history,
     imports,
     initiative,
+    links,
     live_view,
     logs,
     macros,
@@ -19,6 +20,7 @@ from rollserver.commands import (
     npcs,
     odds,
     receipts,
+    relays,
     rolls,
     rooms,
     scenes,
@@ -33,8 +35,8 @@ from rollserver.commands import (
 from rollserver.engine.command_table import CommandTable
 
 _FAMILIES = (
-    accounts, characters, talk, rooms, sheets, approval, notes,
-    systems, tracks, conditions, rolls, odds, calls, tasks, receipts, history, scenes,
-    logs, initiative, npcs, imports, macros, tokens, connection, live_view, staff, moderation, help,
+    accounts, characters, talk, rooms, sheets, approval, notes, systems, tracks, conditions, rolls, odds, calls, tasks,
+    receipts, links, history, scenes, logs, initiative, npcs, imports, macros, tokens, relays, connection, live_view,
+    staff, moderation, help,
 )  # fmt: skip
 COMMANDS = CommandTable(_FAMILIES)

@@ -9,7 +9,7 @@ from rollserver.commands.arguments import check_capacity, list_page, read_title
 from rollserver.engine.command import SCOPES, command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.credentials import digest_of, guess
-from rollserver.engine.permissions import note_in_audit
+from rollserver.engine.permissions import note_in_audit, require
 from rollserver.engine.presence import end_once_stored, log_in
 from rollserver.errors import Refusal
 from rollserver.text.vocabulary import Vocabulary, fold
@@ -21,7 +21,7 @@ from rollserver.world.entities import Ticket, Token
 _MOST_TICKETS = 10
 _MOST_PART_NAMES = 12
 _TICKET_LIFE = 7 * 24 * 3600 * 1000
-_SCOPES = Vocabulary("scope", [*SCOPES, "all"], see=f"Choose from: {', '.join(SCOPES)}, or all.")
+_SCOPES = Vocabulary("scope", [*SCOPES, "all", "relay"], see=f"Choose from: {', '.join(SCOPES)}, or all.")
 
 
 def _own(context: CommandContext) -> dict[str, Token]:
@@ -31,9 +31,9 @@ def _own(context: CommandContext) -> dict[str, Token]:
 
 
 def _shape(context: CommandContext, token: Token) -> events.Token:
-    scopes = [scope for scope in SCOPES if scope in token.scopes]
+    scopes = [scope for scope in (*SCOPES, "relay") if scope in token.scopes]
     who = UNSET if token.owner == context.me.id else context.world.name_of(token.owner)
-    if token.rooms is None:
+    if token.rooms is None or "relay" in scopes:
         return events.Token(name=token.name, scopes=scopes, who=who)
     rooms = sorted(room.name for room in map(context.world.rooms.get, token.rooms) if room)
     return events.Token(name=token.name, scopes=scopes, rooms=rooms, who=who)
@@ -52,6 +52,8 @@ def _rooms_named(context: CommandContext, typed: str) -> frozenset[int]:
 
 def _line(token: events.Token) -> str:
     rooms = "any room" if token.rooms is UNSET else (listed(token.rooms) or "no room that remains")
+    if "relay" in token.scopes:
+        rooms = "rooms of its own"
     whose = f" (acts for {token.who})" if token.who else ""
     return f"Token {token.name}{whose}: {listed(token.scopes)}, in {rooms}"
 
@@ -67,7 +69,8 @@ def _line(token: events.Token) -> str:
 def new_token(context: CommandContext) -> None:
     """Makes a secret with which a program logs in as this character, and shows it this once. The scopes are read, roll,
     talk, rooms, sheets, run and moderate, or all. The bot can do no more than you can, hears what you would hear, and
-    is named on its receipts. With rooms, it acts and hears only there."""
+    is named on its receipts. With rooms, it acts and hears only there. A monitor's token with the scope relay alone
+    acts for guests instead (help +relay)."""
     world = context.world
     typed, terms = context.split()
     name, own = read_title(context, typed, "token"), _own(context)
@@ -79,6 +82,11 @@ def new_token(context: CommandContext) -> None:
     if not scopes:
         raise context.misused()
     rooms = _rooms_named(context, places[0]) if places else None
+    if "relay" in scopes:
+        require(context, "monitor", "the scope relay")
+        if len(scopes) > 1 or places:
+            raise Refusal("A relay acts only for its guests, so its token takes no other scope and no rooms.")
+        rooms = frozenset()  # so that it hears nothing that its owner does
     secret = f"rst_{secrets.token_hex(20)}"
     granted = frozenset(SCOPES if "all" in scopes else scopes)
     token = world.tokens.put(Token(digest_of(secret), world.new_id(), context.me.id, name, granted, rooms))

@@ -20,6 +20,7 @@ from rollserver.views.secrecy.delivery import (
     within_hearing,
 )
 from rollserver.views.secrecy.disclosure import ViewKey, disclose
+from rollserver.views.secrecy.guests import disclose_to_place
 from rollserver.world.entities import Character
 
 
@@ -38,6 +39,9 @@ def announce_record(transaction: Transaction, record: Announced) -> int:
     cursor = game.cursors.of_event(seq)
     # The call that it answers may have been revealed already.
     marks = game.store.archive.marks(record) if isinstance(record, Roll) and record.hidden_by else ()
+    place = game.registry.places.get(record.room_id)
+    if place and (shown := disclose_to_place(record, marks)):
+        transaction.send([place], record_event(shown, is_live=True, cursor=cursor))
     rendered: dict[ViewKey, Message] = {}
     for viewer, sessions in by_viewer(game.registry.sessions_of(players), record, told, world.monitors).items():
         if disclosure := disclose(record, viewer, marks):
@@ -67,6 +71,8 @@ def tell_room(transaction: Transaction, author: int, room: int, event: Event, al
     seq, event = _keep(transaction, event, author, room, is_public=True)
     _deliver(transaction, seq, [player for player in also if player not in transaction.world.players_in[room]])
     _mark_seen(transaction, author)
+    if place := transaction.game.registry.places.get(room):
+        transaction.send([place], event)
     _send(transaction, author, room, _listening_in(transaction, room).union(also), event)
 
 

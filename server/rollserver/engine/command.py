@@ -14,8 +14,8 @@ Handler = Callable[[Any], Coroutine[Any, Any, None] | None]
 Need = Literal["anyone", "visitor", "player", "keeper", "runner", "monitor", "owner"]
 #: The kinds of command that a token can be given.
 TokenScope = Literal["read", "roll", "talk", "rooms", "sheets", "run", "moderate"]
-#: Any token may use an `any` command, and none an `account` command.
-Scope = TokenScope | Literal["any", "account"]
+#: Any token may use an `any` command, and none an `account` command. A token with `relay` has no other scope.
+Scope = TokenScope | Literal["any", "account", "relay"]
 SCOPES: tuple[str, ...] = get_args(TokenScope)
 #: Stand for several switches in a command's list: each system's id, and those plus `dice` and the systems' own.
 SYSTEM, RULES = "<system>", "<rules>"

@@ -32,8 +32,9 @@ class Dispatcher:
     def __init__(self, game: Game, commands: CommandTable) -> None:
         self._commands = commands
         self._game = game
-        self.scheduler = Scheduler(game.clock, game.timer, game.limits, game.shares, self._take_line, game.batch.flush)
+        self.scheduler = Scheduler(game.clock, game.timer, game.limits, game.shares, self.take_line, game.batch.flush)
         self.in_flight = 0
+        game.dispatcher = self
 
     def turn_down(self, session: Session, refusal: Refusal) -> None:
         """Answers, in its place among the session's lines, something that never became a line."""
@@ -45,7 +46,7 @@ class Dispatcher:
 
         self.scheduler.submit(session, answer)
 
-    def _take_line(self, session: Session, typed: str) -> None:
+    def take_line(self, session: Session, typed: str) -> None:
         line, is_garbled = clean(typed).strip(), holds_editing_keys(typed)
         if session.prompted and line != "IDLE" and not line.startswith("@@"):
             if line:  # a blank line gives up

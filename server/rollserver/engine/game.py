@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from time import perf_counter
-from typing import Any, get_args
+from typing import Any, Protocol, get_args
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
@@ -21,7 +21,8 @@ from rollserver.ledger.seeds import DerivedDice, SeedQueue
 from rollserver.sessions.guards import Guards
 from rollserver.sessions.live_views import LiveViews
 from rollserver.sessions.registry import Registry
-from rollserver.sessions.scheduler import Timer
+from rollserver.sessions.scheduler import Scheduler, Timer
+from rollserver.sessions.session import Session
 from rollserver.sessions.shares import Shares
 from rollserver.store.store import Store
 from rollserver.views.cursors import Cursors
@@ -32,8 +33,18 @@ from rollserver.world.world import World
 __all__ = ["Game", "Lane"]
 
 
+class Dispatching(Protocol):
+    """The way in for lines that come from no connection of their own."""
+
+    scheduler: Scheduler
+
+    def take_line(self, session: Session, typed: str) -> None: ...
+
+
 class Game:
     """`dice`, `passwords` and `timer` are for tests. No setting or command reaches them."""
+
+    dispatcher: Dispatching
 
     def __init__(
         self,
@@ -74,6 +85,8 @@ class Game:
         self.guards = Guards(self.limits)
         self.bind_cache = BindCache(self.world.journal)
         self.seeds: dict[int, SeedQueue] = {}
+        #: How links start where no setting says. Whoever opens the page's port knows better.
+        self.page_address = f"http://127.0.0.1:{settings.server.web_port}"
         self.uploads: dict[int, bytearray] = {}
 
     def _start_work(self, lane: Lane, work: Callable[[], Any]) -> Deferred[Any]:

@@ -7,8 +7,10 @@ from rollserver.engine.command import Command, Need
 from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal
 from rollserver.rules.system import Rules, System
+from rollserver.sessions.registry import THROUGH_A_RELAY
 from rollserver.text.times import format_term
 from rollserver.views.secrecy.characters import token_works_in
+from rollserver.views.secrecy.guests import check_open_to_guests
 
 WHO_MAY = {
     "keeper": "a monitor or the room's maker",
@@ -45,12 +47,14 @@ def require(context: CommandContext, need: Need, what: str) -> None:
 
 def require_scope(context: CommandContext, scope: str, what: str) -> None:
     token = context.session.token
+    if context.session.address == THROUGH_A_RELAY:
+        check_open_to_guests(what, scope)
     if token is None or scope == "any":
         return
     if scope not in token.scopes:
         lack = "No token may" if scope == "account" else f"The token {token.name} lacks the scope '{scope}' needed to"
         raise Refusal(f"{lack} use {what}.", "forbidden")
-    if not token_works_in(token, context.me.room) and what != "+join":
+    if not token_works_in(token, context.me.room) and what not in ("+join", "+relay"):
         raise Refusal(f"The token {token.name} does not work in the room where {context.me.name} is.", "forbidden")
 
 

@@ -60,7 +60,7 @@ def log_in(context: CommandContext, player: Character, token: Token | None = Non
     _adopt_display(context)
     context.reply(replace(login, text=f"Welcome, {player.name}."))
     context.reply(room_event(context.world, context.me, game.registry.online))
-    _show_waiting(context)
+    show_waiting(context)
     if was_attended:  # the other connections may have been dead for a while
         others = (each for each in game.registry.sessions_of([player.id]) if each is not session and not each.token)
         _offer_recap(context, max(each.heard_at for each in others))
@@ -127,7 +127,7 @@ def replayer_for(context: CommandContext) -> Replayer:
     return Replayer(context.me, context.viewer, frozenset(context.world.monitors), context.game.cursors)
 
 
-def _show_waiting(context: CommandContext) -> None:
+def show_waiting(context: CommandContext) -> None:
     game, me = context.game, context.me
     archive, most = game.store.archive, game.limits.recap_lines
     rows = archive.waiting(me.id, most + 1)

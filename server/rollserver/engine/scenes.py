@@ -8,6 +8,7 @@ from rollserver.engine.calls import close_call
 from rollserver.engine.conditions import end_terms
 from rollserver.engine.context import CommandContext
 from rollserver.engine.following import end_followings
+from rollserver.engine.links import link_to
 from rollserver.errors import Refusal
 from rollserver.ledger.receipts import random_receipt
 from rollserver.views.events.scenes import SceneChange
@@ -116,6 +117,8 @@ def publish_log(context: CommandContext, scene: Scene, is_published: bool) -> No
 
 def remove_log(context: CommandContext, scene: Scene) -> None:
     _check_ended(scene)
+    if link := link_to(context.world, scene.code, scene.id):
+        context.world.links.remove(link)
     context.world.scenes.remove(scene)
     context.reply(scene_changed(scene_facts(context.world, scene), "removed", context.me.name))
 

@@ -3,12 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Protocol
 
 from twisted.internet.interfaces import IDelayedCall
 
 from rollserver.sessions.session import Session
 from rollserver.world.entities import Character, Token
 from rollserver.world.stretches import Stretches
+
+#: The address of a guest's session, and of a place's.
+THROUGH_A_RELAY = "relay"
+
+
+class ConnectedRelay(Protocol):
+    key: str
+
+    def close(self) -> None: ...
 
 
 @dataclass(slots=True)
@@ -30,6 +40,9 @@ class Registry:
         self.listening: dict[int, list[Session]] = {}
         #: The players who are there in person. A bot listens for its owner, but does not make them present.
         self.online: dict[int, Visit] = {}
+        self.relays: dict[Session, ConnectedRelay] = {}
+        #: For each room that stands for a connected relay's place, the session that hears what the room hears.
+        self.places: dict[int, Session] = {}
 
     def add(self, session: Session) -> None:
         self.sessions.add(session)
@@ -53,6 +66,8 @@ class Registry:
         return visit is not None and visit.departure is None
 
     def detach(self, session: Session) -> None:
+        if session in self.relays:
+            self.relays.pop(session).close()
         sessions = self.listening[session.player]
         sessions.remove(session)
         if self.is_attended(session.player) and all(other.token for other in sessions):

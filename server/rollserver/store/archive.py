@@ -183,6 +183,15 @@ class Archive:
         sql = f"SELECT room, first, coalesce(last, {LAST}) FROM stays WHERE player = ?"
         return self._db.execute(sql, (player,)).fetchall()
 
+    def visitors_to(self, room: int, first: int, last: int) -> set[int]:
+        """The players who were in a room at some time from one place in history to another."""
+        sql = f"SELECT player FROM stays WHERE room = ? AND coalesce(last, {LAST}) >= ? AND first <= ?"
+        return {player for (player,) in self._db.execute(sql, (room, first, last))}
+
+    def head_at(self, seq: int) -> str:
+        """The ledger's head when that record was its last."""
+        return str(self._db.execute("SELECT hash FROM history WHERE seq = ?", (seq,)).fetchone()[0])
+
     def was_delivered(self, seq: int, player: int) -> bool:
         return bool(self._db.execute("SELECT 1 FROM deliveries WHERE player = ? AND seq = ?", (player, seq)).fetchone())
 

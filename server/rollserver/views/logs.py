@@ -58,13 +58,13 @@ def _paragraph(line: Line, label: str, escaped: Callable[[str], str], line_break
     return line_break.join(parts)
 
 
-def _about(scene: Scene) -> str:
+def about_scene(scene: Scene) -> str:
     return f"In {scene.room}, run by {scene.runner}, from {format_moment(scene.started)}."
 
 
 def _text(scene: Scene, entries: list[Entry]) -> str:
     body = [f"[{line.label}] {line.text}" if line.label else line.text for line in map(_line, entries)]
-    return "\n".join([f"Scene: {scene.title}", _about(scene), "", *body]) + "\n"
+    return "\n".join([f"Scene: {scene.title}", about_scene(scene), "", *body]) + "\n"
 
 
 def _markdown(scene: Scene, entries: list[Entry]) -> str:
@@ -73,7 +73,7 @@ def _markdown(scene: Scene, entries: list[Entry]) -> str:
         return _LIST_NUMBER.sub(r"\g<0>\\", _MARKDOWN.sub(r"\\\g<0>", text.strip()))
 
     body = [_paragraph(line, "> **{}:** ", escaped, "\\\n") for line in map(_line, entries)]
-    return "\n\n".join([f"# {escaped(scene.title)}", f"*{escaped(_about(scene))}*", *body]) + "\n"
+    return "\n\n".join([f"# {escaped(scene.title)}", f"*{escaped(about_scene(scene))}*", *body]) + "\n"
 
 
 def _wiki(scene: Scene, entries: list[Entry]) -> str:
@@ -83,7 +83,14 @@ def _wiki(scene: Scene, entries: list[Entry]) -> str:
         return f"<nowiki>{safe}</nowiki>"
 
     body = [_paragraph(line, ": '''{}:''' ", escaped, "<br>") for line in map(_line, entries)]
-    return "\n\n".join([f"== {escaped(scene.title)} ==", f"''{escaped(_about(scene))}''", *body]) + "\n"
+    return "\n\n".join([f"== {escaped(scene.title)} ==", f"''{escaped(about_scene(scene))}''", *body]) + "\n"
+
+
+def html_paragraphs(entries: list[Entry]) -> list[str]:
+    return [
+        f'<p class="{line.kind}">{_paragraph(line, "<b>{}:</b> ", html.escape, "<br>")}</p>'
+        for line in map(_line, entries)
+    ]
 
 
 def _html(scene: Scene, entries: list[Entry]) -> str:
@@ -93,12 +100,9 @@ def _html(scene: Scene, entries: list[Entry]) -> str:
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}</title>\n<style>{_STYLE}</style>\n<h1>{title}</h1>",
-        f'<p class="about">{html.escape(_about(scene))}</p>',
+        f'<p class="about">{html.escape(about_scene(scene))}</p>',
     ]
-    body = [
-        f'<p class="{line.kind}">{_paragraph(line, "<b>{}:</b> ", html.escape, "<br>")}</p>'
-        for line in map(_line, entries)
-    ]
+    body = html_paragraphs(entries)
     return "\n".join([*head, *body, "</html>"]).encode("ascii", "xmlcharrefreplace").decode() + "\n"
 
 
@@ -143,7 +147,7 @@ def write_log(scene: Scene, entries: list[Entry], form: str) -> str:
 
 
 def listing_line(scene: Scene) -> str:
-    sentences = [f"Scene {scene.id}: {scene.title}.", _about(scene)]
+    sentences = [f"Scene {scene.id}: {scene.title}.", about_scene(scene)]
     if scene.running:
         sentences.append("Still running.")
     if scene.published:

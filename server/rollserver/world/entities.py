@@ -279,6 +279,7 @@ class Link(Entity, frozen=True):
     room: int
     scene: int = 0
     witness: int | None = None  # a log holds no more than whoever shared it could read
+    also: Stretches = ()
     last_seq: int = 0  # and nothing that came after they shared it
 
 
@@ -298,6 +299,15 @@ class Following(Entity, frozen=True):
 class FollowList(Entity, frozen=True):
     player: int
     scenes: tuple[Following, ...]  # oldest first
+
+
+class Outsider(Entity, frozen=True):
+    """A relay's guest or place, and the character or room that stands for it."""
+
+    relay: str
+    id: str
+    name: str  # as the relay last gave it
+    local: int
 
 
 class Macro(Entity, frozen=True):

@@ -19,6 +19,7 @@ from rollserver.world.entities import (
     Link,
     Macro,
     Notebook,
+    Outsider,
     Person,
     Room,
     Scene,
@@ -32,6 +33,7 @@ from rollserver.world.names import NameIndex
 from rollserver.world.tables import Change, Journal, Table
 
 _by_id = attrgetter("id")
+_by_outside_id = attrgetter("relay", "id")
 _by_digest = attrgetter("digest")
 
 
@@ -55,6 +57,7 @@ class World:
         self.monitors: set[int] = set()
         self.hidden: set[int] = set()
         self.samples: set[int] = set()
+        self.guest_ids: dict[int, Outsider] = {}  # by character
         self._running: dict[int, Scene] = {}
         self._timed: set[str] = set()  # the sheets that hold a condition with a term
         self._sheet_systems: set[str] = set()
@@ -77,6 +80,8 @@ class World:
         self.scenes: Table[int, Scene] = Table("scene", Scene, _by_id, log, self._index_scene)
         self.links: Table[str, Link] = Table("link", Link, attrgetter("token"), log)
         self.follow_lists: Table[int, FollowList] = Table("follow_list", FollowList, attrgetter("player"), log)
+        self.guests: Table[tuple[str, str], Outsider] = Table("guest", Outsider, _by_outside_id, log, self._index_guest)
+        self.places: Table[tuple[str, str], Outsider] = Table("place", Outsider, _by_outside_id, log)
         self.macros: Table[int, Macro] = Table("macro", Macro, _by_id, log)
         self.tokens: Table[str, Token] = Table("token", Token, _by_digest, log)
         self.tickets: Table[str, Ticket] = Table("ticket", Ticket, _by_digest, log)
@@ -257,6 +262,12 @@ class World:
             self._timed.add(_sheet_key(new))
         if new is not None:
             self._sheet_systems.add(new.system)
+
+    def _index_guest(self, old: Outsider | None, new: Outsider | None) -> None:
+        if old is not None:
+            del self.guest_ids[old.local]
+        if new is not None:
+            self.guest_ids[new.local] = new
 
     def _index_scene(self, old: Scene | None, new: Scene | None) -> None:
         if old is not None and old.last_seq is None:

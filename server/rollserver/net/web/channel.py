@@ -45,11 +45,15 @@ class Request(http.Request):
 
     def connectionLost(self, reason: Failure) -> None:
         self.is_abandoned = True
-        super().connectionLost(reason)
+        super().connectionLost(reason)  # type: ignore[no-untyped-call]
 
     def header(self, name: str) -> str | None:
         values = self.requestHeaders.getRawHeaders(name.encode())
         return None if values is None else b", ".join(values).decode("latin-1")
+
+    def reply_not_found(self) -> None:
+        """Every miss reads the same, so that none tells whether a link ever was."""
+        self.reply(http.NOT_FOUND, b"There is no such page.")
 
     def reply(self, status: int, body: bytes, kind: str = "text/plain") -> None:
         if self.is_abandoned:
@@ -69,7 +73,7 @@ class Channel(http.HTTPChannel):
     MAX_LENGTH = totalHeadersSize = HEAD_BYTES
 
     def __init__(self, answer: Callable[[Request], None], on_upgrade: Callable[[], None]) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.answer = answer
         self._on_upgrade = on_upgrade
         self._head_bytes = 0
@@ -83,7 +87,7 @@ class Channel(http.HTTPChannel):
         if self._head_bytes > HEAD_BYTES:
             self.refuse(_HEAD_TOO_LARGE)
         elif not self.transport.disconnecting:
-            super().lineReceived(line)
+            super().lineReceived(line)  # type: ignore[no-untyped-call]
 
     def lineLengthExceeded(self, line: bytes) -> None:
         self.refuse(_HEAD_TOO_LARGE)
@@ -106,6 +110,6 @@ class Channel(http.HTTPChannel):
             self._link.receive(data)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        super().connectionLost(reason)
+        super().connectionLost(reason)  # type: ignore[no-untyped-call]
         if self._link:
             self._link.lost()

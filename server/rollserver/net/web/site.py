@@ -1,4 +1,4 @@
-"""What each HTTP request gets: one of the page's files from memory, or the socket."""
+"""What each HTTP request gets: one of the page's files from memory, a link, or the socket."""
 
 from collections.abc import Callable
 from hashlib import sha256
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rollserver.engine.server import GameServer
 from rollserver.net.web.channel import Channel, Request
+from rollserver.net.web.links import asks_for_link, serve_link
 from rollserver.net.web.origins import Origins
 from rollserver.net.web.page_settings import settings_module
 from rollserver.net.web.sockets import SocketLink, accept_handshake
@@ -45,8 +46,10 @@ class Site:
         file = self._files.get(request.path)
         if request.path == b"/socket":
             self._open_socket(request)
+        elif asks_for_link(request):
+            serve_link(self._server.game, request, self._address_of(request))
         elif file is None:
-            request.reply(HTTPStatus.NOT_FOUND, b"There is no such page.")
+            request.reply_not_found()
         elif request.method not in (b"GET", b"HEAD"):
             request.setHeader("Allow", "GET, HEAD")
             request.reply(HTTPStatus.METHOD_NOT_ALLOWED, b"This page can only be read.")

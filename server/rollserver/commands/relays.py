@@ -1,0 +1,53 @@
+"""Relays, which act for people in another chat or game."""
+
+from functools import partial
+
+import msgspec
+
+from rollserver.engine.command import command
+from rollserver.engine.context import CommandContext
+from rollserver.engine.guests import relay_key
+from rollserver.engine.presence import end_sessions
+from rollserver.engine.relays import GuestLine, Relay
+from rollserver.errors import Refusal
+from rollserver.views.events.relays import Relaying
+
+_HOW = "Only a program can be a relay. Make it a token with: +token/new <name>=relay"
+
+
+@command("+relay [<request>]", "+relay", need="monitor", scope="relay", batched=True, holds_secrets=True)
+def relay(context: CommandContext) -> None:
+    """Lets a program with a relay token act for guests: people in another chat or game, who are players here with
+    sheets of their own. Alone, it starts the flow of lines for them. With a request in JSON, it carries out one guest's
+    command. The manual has the details."""
+    game, session = context.game, context.session
+    if session.token is None:
+        if context.text:
+            raise Refusal(_HOW, "forbidden")
+        context.reply(Relaying(text=_HOW))
+        return
+    try:
+        typed = msgspec.json.decode(context.text, type=GuestLine) if context.text else None
+    except (msgspec.MsgspecError, RecursionError) as error:
+        raise Refusal(f"That is no relay request: {str(error)[:200]}.", "syntax") from None
+    if typed:
+        # The guest pays for the line. If the relay did too, one guest's flood would slow all the others.
+        game.shares.charge(session.payer, "commands", -1, game.clock.seconds())
+    context.reply(Relaying())
+    context.transaction.after_commit(partial(game.clock.callLater, 0, _hand_over, context, typed))
+
+
+def _hand_over(context: CommandContext, typed: GuestLine | None) -> None:
+    game, session = context.game, context.session
+    if session.token is None:  # it has hung up meanwhile
+        return
+    if session not in game.registry.relays:
+        # An earlier connection may be dead without the game knowing yet.
+        key = relay_key(game.world, session.token)
+        earlier = [other for other, each in game.registry.relays.items() if each.key == key]
+        end_sessions(game, earlier, "Another relay has connected with this token.", reason="revoked")
+        game.registry.relays[session] = Relay(context)
+    if typed:
+        relay = game.registry.relays[session]
+        assert isinstance(relay, Relay)
+        relay.submit(typed)

@@ -1,0 +1,177 @@
+"""What goes out to a relay. Each guest and each place has a session of its own, whose link ends here."""
+
+import msgspec
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from rollserver.engine.game import Game
+from rollserver.engine.presence import end_sessions
+from rollserver.errors import Refusal
+from rollserver.sessions.session import Session
+from rollserver.views.events.base import Event
+from rollserver.views.events.frame import Done, Error
+from rollserver.views.events.relays import Relayed, RelayedDone, RelayedLine
+from rollserver.views.events.rolls import RecordEvent
+from rollserver.views.messages import Message
+from rollserver.views.rolls import record_event
+from rollserver.views.secrecy.audiences import told_directly
+from rollserver.views.secrecy.delivery import not_ignoring_record
+from rollserver.views.secrecy.disclosure import Viewer, disclose
+from rollserver.views.secrecy.guests import disclose_to_place
+
+#: People outside see for themselves who comes and goes, and where they are.
+_ONLY_WHEN_ASKED = ("presence", "room")
+
+
+class RelayOutput:
+    """Gathers one turn of the reactor into one event, so that no command's lines arrive without its end."""
+
+    def __init__(self, game: Game, relay: Session) -> None:
+        self.game = game
+        self.guests: dict[str, Session] = {}
+        self.relay = relay
+        self._lines: list[RelayedLine] = []
+        self._to_guests: dict[tuple[object, bytes], list[str]] = {}
+        self._in_places: set[tuple[int, object, str]] = set()
+        self._done: list[RelayedDone] = []
+        self._is_due = False
+
+    def tell_place(self, place: str, room: int, message: Message) -> None:
+        self._in_places.add((room, message.event.cursor, message.text))
+        self._add(RelayedLine(text=message.text, data=_data(message), place=place))
+
+    def tell_guest(self, guest: str, room: int, message: Message) -> None:
+        """A guest needs no copy of what their place was just shown. Guests who get the same line share it."""
+        cursor = message.event.cursor
+        if not message.text or (room, cursor, message.text) in self._in_places:
+            return
+        # A monitor's event holds more than a player's, even where their lines read alike.
+        key = (cursor, msgspec.json.encode(replace(message.event, request=UNSET)))
+        sharers = self._to_guests.get(key)
+        if cursor and sharers is not None and guest not in sharers:
+            sharers.append(guest)
+        else:
+            self._to_guests[key] = [guest]
+            self._add(RelayedLine(text=message.text, data=_data(message), guests=self._to_guests[key]))
+
+    def finish(self, done: RelayedDone) -> None:
+        self._done.append(done)
+        self._plan()
+
+    def refuse(self, guest: str, request: str, refusal: Refusal) -> None:
+        self.tell_guest(guest, 0, Message.of(Error(text=refusal.message, code=refusal.code)))
+        self.finish(RelayedDone(id=request, ok=False, code=refusal.code))
+
+    def announce_again(self, receipt: str, asker: Session) -> None:
+        """A relay repeats a request whose end it never got, so nobody outside has seen that record yet."""
+        game, world = self.game, self.game.world
+        row = game.store.archive.by_receipt(receipt)
+        assert row
+        record, cursor = row.record(), game.cursors.of_event(row.seq)
+        marks = game.store.archive.marks(record)
+        place = game.registry.places.get(record.room_id)
+        if place and (shown := disclose_to_place(record, marks)):
+            place.link.send(record_event(shown, is_live=True, cursor=cursor))
+        told = not_ignoring_record(world, told_directly(record), record) | {asker.player}
+        for guest, session in self.guests.items():
+            viewer = Viewer(session.player, session.player in world.monitors)
+            if session.player in told and (shown := disclose(record, viewer, marks)):
+                message = record_event(shown, is_live=True, cursor=cursor)
+                self.tell_guest(guest, world.characters[session.player].room, message)
+
+    def _add(self, line: RelayedLine) -> None:
+        self._lines.append(line)
+        self._plan()
+
+    def _plan(self) -> None:
+        if not self._is_due:
+            self._is_due = True
+            self.game.clock.callLater(0, self._send)
+
+    def _send(self) -> None:
+        event = Relayed(lines=self._lines, done=self._done)
+        self._lines, self._done, self._to_guests, self._in_places = [], [], {}, set()
+        self._is_due = False
+        if self.relay not in self.game.registry.relays:
+            return
+        if self.relay.player in self.game.world.monitors:
+            self.relay.link.send(Message.of(event))
+        else:
+            end_sessions(self.game, [self.relay], "Only a monitor's token can be a relay.", reason="revoked")
+
+
+def _data(message: Message) -> dict[str, object]:
+    encoded = message.wire[RelayOutput] = message.json()  # so that it counts as sent
+    data = msgspec.json.decode(encoded, type=dict[str, object])
+    data.pop("request", None)
+    return data
+
+
+class _Link:
+    """The parts of a link that mean nothing without a connection."""
+
+    def __init__(self, output: RelayOutput, outside_id: str) -> None:
+        self._output = output
+        self._id = outside_id
+
+    @property
+    def is_behind(self) -> bool:
+        return self._output.relay.link.is_behind
+
+    def close(self) -> None:
+        pass
+
+    def hide_input(self, hidden: bool) -> None:
+        pass
+
+    def resume_input(self) -> None:
+        pass
+
+
+class PlaceLink(_Link):
+    def __init__(self, output: RelayOutput, place: str, room: int) -> None:
+        super().__init__(output, place)
+        self._room = room
+
+    def send(self, message: Message) -> None:
+        self._output.tell_place(self._id, self._room, message)
+
+
+class GuestLink(_Link):
+    session: Session
+
+    def __init__(self, output: RelayOutput, guest: str, character: int) -> None:
+        super().__init__(output, guest)
+        self.unanswered: set[str] = set()
+        self._character = character
+        self._held: list[Message] = []  # replays in an answer, until its end says whether it is a repeat
+
+    def send(self, message: Message) -> None:
+        event = message.event
+        if isinstance(event, Done):
+            self._finish(event)
+        elif event.request is not UNSET and (event.replay or self._held):
+            _data(message)
+            self._held.append(message)
+        elif event.request is not UNSET or event.event_name not in _ONLY_WHEN_ASKED:
+            self._tell(message)
+
+    def _tell(self, message: Message) -> None:
+        self._output.tell_guest(self._id, self._output.game.world.characters[self._character].room, message)
+
+    def _finish(self, done: Done) -> None:
+        held, self._held = self._held, []
+        for message in held:
+            event: Event = message.event
+            if done.repeated and isinstance(event, RecordEvent) and event.cursor:
+                self._output.announce_again(event.id, self.session)
+            else:
+                self._tell(message)
+        self.unanswered.discard(str(done.id))
+        self._output.finish(RelayedDone(id=str(done.id), ok=done.ok, code=done.code, repeated=done.repeated))
+
+    def close(self) -> None:
+        if self._output.guests.get(self._id) is self.session:
+            del self._output.guests[self._id]
+        while self.unanswered:
+            self._output.refuse(self._id, self.unanswered.pop(), Refusal("That was not done. Type it again."))

@@ -1,0 +1,37 @@
+"""What a relay is told: each line for its guests, and who is to see it."""
+
+from typing import Any
+
+from msgspec import UNSET, UnsetType
+
+from rollserver.errors import Code
+from rollserver.views.events.base import Event, Shape
+
+
+class Relaying(Event, frozen=True, kw_only=True, tag="relaying"):
+    """The answer to `+relay`. What a guest's command does comes later, in `relayed`."""
+
+
+class RelayedLine(Shape, frozen=True, kw_only=True):
+    """A line for everyone in a `place`, or else for some `guests` alone. `data` is its event."""
+
+    text: str
+    data: dict[str, Any]
+    place: str | UnsetType = UNSET
+    guests: list[str] | UnsetType = UNSET
+
+
+class RelayedDone(Shape, frozen=True, kw_only=True):
+    """The end of a guest's command."""
+
+    id: str
+    ok: bool
+    code: Code | UnsetType = UNSET
+    repeated: bool = False
+
+
+class Relayed(Event, frozen=True, kw_only=True, tag="relayed"):
+    """Lines for a relay to show, with the commands that they finish. A relay gets both or neither."""
+
+    lines: list[RelayedLine]
+    done: list[RelayedDone]

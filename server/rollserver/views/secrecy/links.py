@@ -1,0 +1,43 @@
+"""What may be shown to the whole world through a link, and who may decide that."""
+
+from collections.abc import Sequence
+
+from rollserver.errors import Refusal
+from rollserver.ledger.chain import seal
+from rollserver.ledger.records import Announced, Mark
+from rollserver.views.secrecy.disclosure import BYSTANDER, Disclosure, Viewer, disclose
+from rollserver.views.secrecy.history import logs_within_hearing
+from rollserver.world.entities import Link, Scene
+from rollserver.world.world import World
+
+
+def disclose_in_link(record: Announced, marks: Sequence[Mark]) -> Disclosure | None:
+    return disclose(record, BYSTANDER, marks)
+
+
+def sealed_head(record: Announced, head: str) -> str:
+    """The record's place in the ledger, in a form that only a holder of the ledger can find.
+
+    Its number would count the secret rolls before it. Even its bare hash would show whether any lies between two
+    shared rolls, since a reader could try to chain one to the other.
+    """
+    return seal(record.nonce, head)
+
+
+def check_may_share(viewer: Viewer, record: Announced, marks: Sequence[Mark]) -> None:
+    if not (viewer.is_monitor or viewer.id == record.by_id):
+        raise Refusal(f"Only {record.by} or a monitor can share {record.id}, or end its link.", "forbidden")
+    if disclose_in_link(record, marks) is None:
+        raise Refusal(f"{record.id} is not public, so it can have no link. +reveal makes it public.", "forbidden")
+
+
+def shareable_logs(world: World, viewer: Viewer) -> list[Scene]:
+    """Newest first."""
+    logs = reversed(logs_within_hearing(world, viewer))
+    return [scene for scene in logs if viewer.is_monitor or scene.runner == viewer.id]
+
+
+def links_known_to(world: World, viewer: Viewer) -> list[Link]:
+    """Newest first. A player knows of the links that they could end."""
+    links = reversed(list(world.links))
+    return [link for link in links if (viewer.is_monitor or link.author == viewer.id) and viewer.may_hear(link.room)]

@@ -1,0 +1,106 @@
+"""A relay on a fake transport, and the real one between a server and TinyMUX."""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+from itertools import count
+from pathlib import Path
+
+from live import PATIENCE, PROGRAM, run
+from tinymux import PASSWORD
+
+_CONNECTIONS = Path("/proc/net/tcp")
+
+
+def named(name):
+    """An outside person or place whose id follows from its name, unless it is given as `id=name`."""
+    outside_id, _, shown = name.rpartition("=")
+    return {"id": outside_id or name.lower(), "name": shown}
+
+
+class FakeRelay:
+    def __init__(self, table, secret):
+        self.table, self.secret, self.client = table, secret, table.visitor()
+        self.client.name = "relay"
+        self.client.do("+output json")
+        self.client.do(f"connect/token {secret}")
+        self.client.do("+relay")
+        self._ids = count()
+
+    @classmethod
+    def of(cls, monitor, name="chat"):
+        monitor.do(f"+token/new {name}=relay")
+        return cls(monitor.table, monitor.last("token")["secret"])
+
+    def request(self, guest, line, place="Docks", present=None, id=None):
+        request = {"id": id or f"{hash(self)}-{next(self._ids)}", "guest": named(guest), "place": named(place)}
+        others = None if present is None else [named(each) for each in present]
+        return "+relay " + json.dumps(request | {"line": line, "present": others})
+
+    def type(self, *arguments, **options):
+        """Returns what it is told to show."""
+        self.client.do(self.request(*arguments, **options))
+        return self.shown()
+
+    def do(self, *arguments, **options):
+        shown = self.type(*arguments, **options)
+        assert [each["ok"] for each in self.done] == [True], shown
+        return shown
+
+    def refused(self, guest, *arguments, **options):
+        *_, (who, text) = self.type(guest, *arguments, **options)
+        assert [each["ok"] for each in self.done] == [False] and who == [named(guest)["id"]]
+        return text
+
+    @property
+    def lines(self):
+        return [line for event in self.client.all("relayed") for line in event["lines"]]
+
+    @property
+    def done(self):
+        return [each for event in self.client.all("relayed") for each in event["done"]]
+
+    def shown(self):
+        """Each line as its place, or its list of guests, and its text."""
+        return [(line.get("place") or line["guests"], line["text"]) for line in self.lines]
+
+
+def install_softcode(mux):
+    """As docs/mush.md tells a MUSH's staff to."""
+    mux.wizard.do(f"@pcreate DiceRobot={PASSWORD}")
+    for line in run("relay", "--softcode").stdout.splitlines():
+        mux.wizard.do(line)
+
+
+class RelayProcess:
+    def __init__(self, mux, port, token, password=PASSWORD):
+        self._log = tempfile.TemporaryFile("w+")  # noqa: SIM115
+        secrets = {"ROLLSERVER_TOKEN": token, "ROLLSERVER_MUSH_PASSWORD": password}
+        command = [*PROGRAM, "relay", f"127.0.0.1:{mux.port}", "--port", str(port)]
+        self.process = subprocess.Popen(command, env=os.environ | secrets, stderr=self._log)
+
+    @property
+    def log(self):
+        return os.pread(self._log.fileno(), 2**20, 0).decode()
+
+    def wait_for(self, text, times=1):
+        deadline = time.monotonic() + PATIENCE
+        while self.log.count(text) < times:
+            assert time.monotonic() < deadline and self.process.poll() is None, self.log
+            time.sleep(0.02)
+        return self
+
+    def wait_until_it_has_sent(self, port):
+        """For a server that is frozen: until bytes wait unread on a connection to its port."""
+        deadline = time.monotonic() + PATIENCE
+        while not re.search(rf"(?m)^\s*\d+: 0100007F:{port:04X} \S+ 01 \w+:0*[1-9A-F]", _CONNECTIONS.read_text()):
+            assert time.monotonic() < deadline, self.log
+            time.sleep(0.02)
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        self._log.close()
