@@ -1,6 +1,5 @@
 """Arithmetic over dice, numbers and phrases: the part that every clause of the sentence shares."""
 
-import re
 from typing import Literal
 
 import pyparsing as pp
@@ -26,8 +25,6 @@ from rollgrammar.syntax import (
     Terms,
 )
 
-LONGEST_LABEL = 30
-_LABEL = re.compile(rf"{LETTER}[\w '/-]*")
 _Operand = tuple[str, Node]  # a value, after the operator and signs that lead it
 
 
@@ -94,10 +91,6 @@ def _are_choices(tokens: pp.ParseResults) -> bool:
 def _read_label(tokens: pp.ParseResults) -> str:
     """A label is shown in the line of a roll, so it must not pass for dice or for a receipt."""
     label: str = tokens[0][1:-1].strip()
-    if len(label) > LONGEST_LABEL or not _LABEL.fullmatch(label):
-        raise SentenceError(
-            f"A label starts with a letter and has up to {LONGEST_LABEL} letters, digits and spaces, as in 2d6[fire]."
-        )
     return label.lower() if len(label) == 6 and label.isupper() else label
 
 
@@ -132,7 +125,7 @@ group = pp.Suppress("{") + choices + pp.Suppress("}") + token("kh|kl|k|dh|dl|d")
 group.set_parse_action(_read_group)
 
 operand = computed_sides | dice | measure | number | lone_edge | call | trait | brackets | group
-label = token(r"\[[^\[\]]*\]").set_parse_action(_read_label)
+label = token(rf"\[ ?{LETTER}[\w '/-]{{0,29}}\]").set_parse_action(_read_label)
 
 signs = token(r"[-+ ]*")
 operator = token(r"[-+*/][-+ ]*|(?:plus|minus) [-+ ]*")  # with the signs of the operand after it

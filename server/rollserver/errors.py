@@ -1,5 +1,6 @@
 """The one way to say no, shared by every layer."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 #: Published in the JSON schema. A code may be added, but never renamed or reused.
@@ -21,8 +22,13 @@ Code = Literal[
 class Refusal(Exception):
     """A request that will not be carried out. The message is one plain line for whoever made it."""
 
-    def __init__(self, message: str, code: Code = "invalid") -> None:
+    def __init__(
+        self, message: str, code: Code = "invalid", unread: str = "", meant: Sequence[str] | None = None
+    ) -> None:
+        """`unread` is the typed text at fault. Where that is an unknown name, `meant` holds the near matches."""
         super().__init__(message)
+        self.unread = unread
+        self.meant = meant
         self.message = message
         self.code: Code = code
 

@@ -11,6 +11,10 @@ import atheris
 
 with atheris.instrument_imports(include=["rollgrammar"]):
     from rollgrammar import SentenceError, parse_names, parse_prove, parse_roll, split_reason
+    from rollgrammar.dice import Edged
+    from rollgrammar.formatting import format_terms
+    from rollgrammar.habits import respellings
+    from rollgrammar.syntax import Phrase, walk
 
 from rollserver.text.safety import clean
 
@@ -21,18 +25,32 @@ _CASES = [
 ]
 _TYPED = [word for file in _CASES for case in file["case"] for line in case["lines"] for word in line.split()[1:]]
 _CHOSEN = """vs against at to and my that is least higher than diff need helped hindered by with adv dis kh kl dh ro
-    cs>= d6 2d20 4dF d% 6x 5D +3B 's ’s “ ” – − × ≥ ² ٣ ſ İ K é ́ 99999999999999999999 K7QF2M""".split()  # noqa: SIM905
+    cs>= d6 2d20 4dF d% 6x 5D +3B 's ’s “ ” – − × ≥ ² ٣ ſ İ K é ́ 99999999999999999999 K7QF2M
+    max( min( { }kh1 ) )d d( [fire] !! xo x>= ie mi2 ma5 t7 f1 df= rr dc plus harder hunger ２ ｄ ＃""".split()  # noqa: SIM905
 WORDS = [*_CHOSEN, *(f" {word} " for word in sorted(set(_TYPED), key=lambda word: (-_TYPED.count(word), word)))]
 
 
 def check(data):
     coded, _, raw = data.partition(b"\xff")
     typed = "".join(chr(byte) if byte < 0x80 else WORDS[byte - 0x80] for byte in coded) + raw.decode(errors="replace")
+    text = split_reason(clean(typed).strip()[:500])[0]
     for parse in (parse_roll, parse_prove, parse_names):
         try:
-            assert parse(split_reason(clean(typed).strip()[:500])[0]) is not None
+            parsed = parse(text)
         except SentenceError as refusal:
             assert str(refusal) and "\n" not in str(refusal)
+        else:
+            if parse is parse_roll:
+                check_subject(parsed.subject)
+    respellings(text[:120], parses=len(data) % 2 == 0)
+
+
+def check_subject(terms):
+    """Dice are shown in a spelling that reads back the same."""
+    assert not any(isinstance(node, Edged) for node in walk(terms))
+    if not any(isinstance(node, Phrase) for node in walk(terms)):
+        shown = format_terms(terms)
+        assert format_terms(parse_roll(shown, 100).subject) == shown
 
 
 if __name__ == "__main__":

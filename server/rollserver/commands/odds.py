@@ -4,11 +4,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from rollgrammar import SentenceError
 from rollserver.commands.arguments import cut_page, json_weight, take_page
 from rollserver.engine.command import RULES, command
 from rollserver.engine.contests import is_contest, prepare_contest
 from rollserver.engine.context import CommandContext
-from rollserver.engine.rolling import binder_for
+from rollserver.engine.rolling import binder_for, roll_context_for
 from rollserver.engine.tasks import find_task
 from rollserver.errors import Refusal
 from rollserver.views.chances import finishing_event, ladder_event, odds_event
@@ -16,12 +17,26 @@ from rollserver.views.events.odds import OddsEvent
 from rollserver.views.secrecy.citing import check_may_ask_odds
 from rollserver.views.secrecy.tasks import sees_goal
 from rollserver.world.binding import Bound
+from rollserver.world.offers import with_offers
 
 _SWITCHES = (RULES, "secret", "blind")
 _MOST_AT_ONCE = 6
 
 
 def _bind(context: CommandContext, text: str) -> list[Bound]:
+    try:
+        return _bind_as_typed(context, text)
+    except (Refusal, SentenceError) as fault:
+        raise with_offers(fault, text, partial(_try_mended, context)) from None
+
+
+def _try_mended(context: CommandContext, text: str) -> None:
+    """Odds ignore an audience, so any loose word would pass for one."""
+    _bind_as_typed(context, text)
+    roll_context_for(context, binder_for(context)[0].parse(text)[0].recipients, "")
+
+
+def _bind_as_typed(context: CommandContext, text: str) -> list[Bound]:
     binder, citations = binder_for(context)
     sentence, _ = binder.parse(text)
     return _checked(context, binder.rolls(citations.with_last_named(sentence), context.switches))

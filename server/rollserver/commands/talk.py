@@ -25,7 +25,7 @@ from rollserver.world.entities import Character
 from rollserver.world.finding import Finder
 from rollserver.world.name_lists import LONGEST_NAME_WORDS
 
-_INLINE_ROLL = re.compile(r"(?<!\\)\[\[([^\[\]]*)\]\]")
+_INLINE_ROLL = re.compile(r"(?<!\\)\[\[((?:[^\[\]]++(?:\[[^\[\]]++\])?+)*+)\]\]")  # it may hold labels
 _QUOTES = '"“”„'
 _SPEECH_OF_NPC = re.compile(rf"([:;{_QUOTES}]|(?:say|pose)\s)?\s*(.*)", re.IGNORECASE)
 

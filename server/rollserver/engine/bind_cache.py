@@ -14,6 +14,7 @@ class CachedBinding(NamedTuple):
     rolls: list[Bound]
     recipients: tuple[Words, ...]
     reason: str
+    hint: str
 
 
 class BindCache:

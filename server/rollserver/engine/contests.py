@@ -1,12 +1,15 @@
 """Reading `<names>=<roll>` as a contest, for the commands that take one."""
 
 import re
+from functools import partial
 
 from rollgrammar import SentenceError
 from rollserver.engine.context import CommandContext
 from rollserver.engine.rolling import Prepared, binder_for, roll_context_for
 from rollserver.errors import Refusal
 from rollserver.rules.terms import words_of
+from rollserver.world.entities import Character
+from rollserver.world.offers import with_offers
 
 _NAMES_THEN_EQUALS = re.compile(r"[^=<>#(+]+=(?![<>=])")
 
@@ -26,8 +29,15 @@ def is_contest(context: CommandContext) -> bool:
 
 def prepare_contest(context: CommandContext) -> Prepared:
     names, text = context.split()
-    binder, citations = binder_for(context)
     entrants = context.named_or_all(context.characters, names)
+    try:
+        return _prepare(context, entrants, text)
+    except (Refusal, SentenceError) as fault:
+        raise with_offers(fault, text, partial(_prepare, context, entrants)) from None
+
+
+def _prepare(context: CommandContext, entrants: list[Character], text: str) -> Prepared:
+    binder, citations = binder_for(context)
     sentence, reason = binder.parse(text)
     bound = binder.contest(citations.with_last_named(sentence), context.switches, entrants)
     return Prepared([bound], roll_context_for(context, sentence.recipients, reason, citations))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rollgrammar import SentenceError
 from rollgrammar.syntax import Words
 from rollserver.engine.alts import tell_of_own_alts
 from rollserver.engine.announcing import announce_record, check_inbox_capacity
@@ -18,10 +19,12 @@ from rollserver.errors import Refusal
 from rollserver.ledger.records import Audience, Commitments, Proof, Roll, Secrecy
 from rollserver.ledger.seeds import DERIVATION, SEEDS_AHEAD, SeedQueue, commitment
 from rollserver.rules.model import Part
+from rollserver.views.messages import notice
 from rollserver.views.secrecy.audiences import NOBODY, audience_for, secrecy_of
 from rollserver.world.binding import Bound, RollBinder
 from rollserver.world.entities import MINUTE, Call, Character
 from rollserver.world.finding import Names
+from rollserver.world.offers import with_offers
 from rollserver.world.proving import Proving
 
 RECENTLY = 10 * MINUTE
@@ -39,6 +42,7 @@ class RollContext(Struct, frozen=True):
     citations: Citations | None = None
     call: Call | None = None
     task: str = ""
+    hint: str = ""  # for the roller alone: another spelling, where the typed one often means something else
 
 
 class Prepared(Struct, frozen=True):
@@ -67,17 +71,37 @@ def roll_context_for(
 
 
 def prepare(context: CommandContext, text: str) -> Prepared:
+    try:
+        return _prepare(context, text)
+    except (Refusal, SentenceError) as fault:
+        # Only +roll has no checks of its own to come, so only there is a whole line sure to be accepted.
+        command = context.line.removesuffix(text) if context.name == "+roll" else ""
+        raise with_offers(fault, text, lambda mended: _check(context, _prepare(context, mended)), command) from None
+
+
+def _prepare(context: CommandContext, text: str) -> Prepared:
     asked, citations = (context.session.player, text, context.switches), None
     cached = context.game.bind_cache.get(asked)
     if cached is None:
         binder, citations = binder_for(context)
         sentence, reason = binder.parse(text)
-        cached = CachedBinding(
-            binder.rolls(citations.with_last_named(sentence), context.switches), sentence.recipients, reason
-        )
+        rolls = binder.rolls(citations.with_last_named(sentence), context.switches)
+        rules, plan = rolls[0]
+        cached = CachedBinding(rolls, sentence.recipients, reason, rules.other_reading(plan.terms, text))
         if not citations.has_any:  # what a receipt is worth depends on history too
             context.game.bind_cache.keep(asked, cached)
-    return Prepared(cached.rolls, roll_context_for(context, cached.recipients, cached.reason, citations))
+    roll_context = roll_context_for(context, cached.recipients, cached.reason, citations)
+    return Prepared(cached.rolls, replace(roll_context, hint=cached.hint) if cached.hint else roll_context)
+
+
+def _check(context: CommandContext, prepared: Prepared) -> None:
+    roll_context = prepared.roll_context
+    for rules, plan in () if roll_context.call else prepared.rolls:
+        check_may_name(context, rules, (trait for part in plan.parts for trait in part.reads))
+        if plan.has_own_words:
+            check_not_muted(context)
+    if roll_context.citations:
+        roll_context.citations.check_use(len(prepared.rolls), roll_context.secrecy, roll_context.to)
 
 
 def check_count(rolls: int) -> None:
@@ -90,22 +114,22 @@ def roll_all(context: CommandContext, *prepared: Prepared) -> list[Roll]:
     rolls = [(bound, each.roll_context) for each in prepared for bound in each.rolls]
     check_count(len(rolls))
     for each in prepared:
-        for rules, plan in () if each.roll_context.call else each.rolls:
-            check_may_name(context, rules, (trait for part in plan.parts for trait in part.reads))
-            if plan.has_own_words:
-                check_not_muted(context)
-        if each.roll_context.citations:
-            each.roll_context.citations.check_use(len(each.rolls), each.roll_context.secrecy, each.roll_context.to)
+        _check(context, each)
     context.transaction.require_storage()
     queue, throws = seeds_of(context.transaction, context.me), []
     for bound, roll_context in rolls:
         throws.append(Throw(bound, roll_context.command, queue.phrase, *queue.take()))
         context.transaction.on_undo(queue.put_back)
     results = throw_all(throws, context.game.dice, context.thrown)
-    return [
+    records = [
         _record(context, throw, thrown, roll_context)
         for throw, thrown, (_, roll_context) in zip(throws, results, rolls, strict=True)
     ]
+    for each in prepared:
+        if each.roll_context.hint:
+            context.reply(notice(each.roll_context.hint))
+            break
+    return records
 
 
 def _record(context: CommandContext, throw: Throw, thrown: Thrown, roll_context: RollContext) -> Roll:

@@ -114,6 +114,10 @@ class Rules(ABC, Generic[T]):
         terms: T = msgspec.convert(stored, self.terms_type)
         return terms
 
+    def other_reading(self, terms: T, typed: str) -> str:
+        """A line for the roller, where what was typed often means something else. It may tell of no sheet."""
+        return ""
+
     def odds(self, terms: T) -> Odds:
         raise Refusal(f"There are no odds for {self.id} rolls.")
 

@@ -79,7 +79,7 @@ def shortened(typed: str) -> str:
 def unknown(what: str, typed: str, names: Iterable[str], otherwise: str = "") -> Refusal:
     near = near_matches(typed, names)
     advice = f"Did you mean {listed(near, 'or')}?" if near else otherwise
-    return Refusal(f"There is no {what} '{shortened(typed)}'. {advice}".rstrip(), "not_found")
+    return Refusal(f"There is no {what} '{shortened(typed)}'. {advice}".rstrip(), "not_found", typed, near)
 
 
 def ambiguous(typed: str, names: Iterable[str]) -> Refusal:
@@ -130,7 +130,8 @@ class Vocabulary:
         for length in range(min(len(words) - 1, _LONGEST_NAME_WORDS), 0, -1):
             if name := self.exact(" ".join(words[:length])):
                 rest = " ".join(words[length:])
-                return Refusal(f"I did not understand '{shortened(rest)}' after {name}. {self._then}", "not_found")
+                message = f"I did not understand '{shortened(rest)}' after {name}. {self._then}"
+                return Refusal(message, "not_found", rest)
         aliases = {key: name for key, name in self._exact.items() if key not in self._names}
         meant = [aliases[alias] for alias in near_matches(typed, aliases)]
         otherwise = f"Did you mean {listed(dict.fromkeys(meant), 'or')}?" if meant else self._see

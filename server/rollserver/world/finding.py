@@ -168,11 +168,14 @@ class Finder:
         verb = words[0].text
         if words[0].quoted or verb.lower() not in VERBS or self.leading(words, by_prefix=False):
             return
+        typed = f"to {verb}"
         advice = f"A reason goes after #, as in: 1d20 # to {shortened(format_words(words))}"
         if found := self.starting(verb, MOST_READINGS):
             names = listed((f"to {each.name}" for each in found), "or")
-            raise Refusal(f"'to {verb}' could be a name or a reason. To send it, type: {names}. {advice}", "ambiguous")
-        raise Refusal(f"There is no player '{verb}'. {advice}", "not_found")
+            message = f"'to {verb}' could be a name or a reason. To send it, type: {names}. {advice}"
+            meant = [f"to {found[0].name}", f"# {typed}"]
+            raise Refusal(message, "ambiguous", typed, meant)
+        raise Refusal(f"There is no player '{verb}'. {advice}", "not_found", typed, [f"# {typed}"])
 
 
 def scene_named(scenes: list[Scene], typed: str, see: str) -> Scene:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from msgspec import UNSET
 
+from rollgrammar.lexicon import narrow
 from rollgrammar.syntax import Dice
 from rollserver.rules.cards import Die, Figure, Row, figures
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.facts import Repeat, ShownRoll, Side
 from rollserver.rules.lines import roll_line, verdict_of
 from rollserver.rules.model import Lookup, Outcome, Plan, Request
-from rollserver.rules.straight import binding, resolution
+from rollserver.rules.straight import binding, readings, resolution
 from rollserver.rules.straight.cards import rows_of
 from rollserver.rules.straight.odds import ladder_of, odds_of
 from rollserver.rules.straight.terms import StraightTerms
@@ -43,6 +44,9 @@ class StraightDice(Rules[StraightTerms]):
         dice = [leaf for leaf in leaves(terms.expression) if isinstance(leaf, Dice)]
         is_fate = dice and all(each.fate for each in dice) and set(faces) <= {-1, 0, 1}
         return [face + 2 for face in faces] if is_fate else faces
+
+    def other_reading(self, terms: StraightTerms, typed: str) -> str:
+        return readings.other_reading(terms, narrow(typed).partition("#")[0])
 
     def odds(self, terms: StraightTerms) -> Odds:
         return odds_of(terms)

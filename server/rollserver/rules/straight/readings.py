@@ -1,0 +1,69 @@
+"""Dice that mean one thing here, and often another to the person who typed them.
+
+A hint goes to the roller alone. It comes from the typed dice and never from a sheet or a result, so it hides nothing.
+"""
+
+import re
+
+from msgspec.structs import replace
+
+from rollgrammar.formatting import format_dice
+from rollgrammar.syntax import Dice, Faces, Keep, Operator
+from rollserver.rules.dice import matches
+from rollserver.rules.straight.checks import Survey
+from rollserver.rules.straight.terms import StraightTerms
+
+_KEEP_THEN_EXPLODE = re.compile(r"k[hl]?[0-9]*\s*!", re.IGNORECASE)
+_EXPLODE_ON_ONE_FACE = re.compile(r"(?<![a-z])e\s*[0-9]", re.IGNORECASE)
+_INCLUSIVE: dict[Operator, Operator] = {">": ">=", "<": "<="}  # as Roll20 reads them
+_MOST_SIDES = 10**100  # the roll is within the game's limits already
+
+
+def other_reading(terms: StraightTerms, typed: str) -> str:
+    """One line with the other spelling, or nothing."""
+    dice = terms.expression[0].value
+    if isinstance(dice, Dice) and (hint := _of_dice(dice, typed)):
+        return hint
+    if terms.test is None or terms.values:
+        return ""
+    if isinstance(dice, Dice) and len(terms.expression) == 1 and (hint := _of_tested_dice(dice, terms.test, typed)):
+        return hint
+    return _of_foregone_test(terms, terms.test)
+
+
+def _of_dice(dice: Dice, typed: str) -> str:
+    if dice.sides in (66, 666) and dice.count == 1 and dice.is_plain:
+        digits = "1d6*10+1d6" if dice.sides == 66 else "1d6*100+1d6*10+1d6"
+        return f"That was one die of {dice.sides} sides. For a d6 as each digit, type: {digits}"
+    on_top_face = dice.explode and not (dice.compound or dice.explode_on or dice.explode_once)
+    if on_top_face and dice.keep and (dice.keep == Keep("kh", 1) or _KEEP_THEN_EXPLODE.search(typed)):
+        added_up = format_dice(replace(dice, compound=True))
+        return f"Each exploded die was kept or dropped by itself. To add it to its die first, type: {added_up}"
+    if dice.explode_on and dice.explode_on.value < dice.sides and _EXPLODE_ON_ONE_FACE.search(typed):
+        face = dice.explode_on.value
+        upwards = format_dice(replace(dice, explode_on=Faces(">=", face)))
+        return f"Only the face {face} exploded. To explode on {face} or more, type: {upwards}"
+    return ""
+
+
+def _of_tested_dice(dice: Dice, test: Faces, typed: str) -> str:
+    """A test against a number that one die could show is often meant for each die."""
+    if dice.counting or dice.keep or dice.fate or not 1 <= test.value <= dice.sides:
+        return ""
+    faces = Faces(_INCLUSIVE.get(test.operator, test.operator), test.value)
+    counted = format_dice(replace(dice, counting=faces))
+    if dice.explode and not dice.compound and "!>" in typed and test.value > 1:
+        exploding = format_dice(replace(dice, explode_on=faces))
+        advice = f"To explode on {test.value} or more, type: {exploding}. To count the dice: {counted}"
+        return f"That tested the total. {advice}"
+    return f"That tested the total. To count the dice, type: {counted}" if dice.count > 1 else ""
+
+
+def _of_foregone_test(terms: StraightTerms, test: Faces) -> str:
+    low, high = Survey({}, terms.most_dice, _MOST_SIDES).span(terms.expression)
+    nearest = min(max(test.value, low), high)
+    verdicts = {matches(test, total) for total in (low, nearest, high)}
+    if len(verdicts) > 1:
+        return ""
+    bound = f"at most {high}" if test.value >= high else f"at least {low}"
+    return f"That test could only {'succeed' if True in verdicts else 'fail'}, since the total is {bound}."

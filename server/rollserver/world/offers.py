@@ -1,0 +1,126 @@
+"""A refused roll, mended. A line is offered only after the game has read it and found nothing to refuse."""
+
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from functools import partial
+
+from rollgrammar import SentenceError, split_reason
+from rollgrammar.habits import missing_feature, respellings
+from rollserver.errors import Refusal
+
+Fault = Refusal | SentenceError
+#: Reads a roll as the command would, changing nothing, and raises what the command would.
+Attempt = Callable[[str], object]
+
+# Each attempt costs as much as a line does, so a refusal may make only a few, and short ones.
+_MOST_ATTEMPTS = 8
+_LONGEST = 120
+_KEYWORDS = ("versus", "against", "difficulty", "advantage", "disadvantage", "with", "harder", "easier")
+_SLIPS = {"too": "to", "ot": "to", "v": "vs"}
+_CLAUSE_WORDS = r"to|vs|versus|against|at|with|diff|difficulty|[da]c|adv|dis|(?:dis)?advantage"
+_CLAUSE_WORD = re.compile(_CLAUSE_WORDS, re.IGNORECASE)
+_LOOSE_WORDS = re.compile(rf"[^\W\d_][\w']*(?: (?!(?:{_CLAUSE_WORDS})\b)[^\W\d_][\w']*)*", re.IGNORECASE)
+_PRIVATE_WORDS = re.compile(
+    r"\b(?:secret|secretly|private|privately|hidden|blind|whisper|gm|dm|[ps])\b(?<!'s)", re.IGNORECASE
+)
+_LIKE_DICE = re.compile(r"s?[0-9]*d[0-9f]", re.IGNORECASE)
+_TO_KEEP_PRIVATE = "To keep a roll from the room, type +roll/secret, or add: to <names>"
+
+
+def with_offers(fault: Fault, text: str, attempt: Attempt, command: str = "") -> Refusal:
+    """The refusal of `text`, ending in its mended forms. With `command` before it, each is a whole line."""
+    message, code = (fault.message, fault.code) if isinstance(fault, Refusal) else (str(fault), "syntax")
+    if len(text) > _LONGEST or code in ("limit", "forbidden"):
+        return Refusal(message, code)
+    mender = _Mender(attempt)
+    sentence, reason = split_reason(text)
+    offers, why = mender.mend(" ".join(sentence.split()), reason, fault)
+    if not offers:
+        advice = missing_feature(sentence) if _is_mistyped_dice(fault) else None
+        if mender.seems_private:
+            advice = _TO_KEEP_PRIVATE
+        return Refusal(f"{message} {advice}" if advice else message, code)
+    message = why or message
+    if not message.endswith((".", "?")):
+        message += "."
+    if command:
+        return Refusal(f"{message} Try: {', or: '.join(command + each for each in offers)}", code)
+    return Refusal(f"{message} Try '" + "' or '".join(offers) + "'.", code)
+
+
+class _Mender:
+    def __init__(self, attempt: Attempt) -> None:
+        self._attempt = attempt
+        self._attempts_left = _MOST_ATTEMPTS
+        self.seems_private = False
+
+    def mend(self, sentence: str, reason: str, fault: Fault) -> tuple[list[str], str]:
+        """The mended lines, and any better words for the refusal."""
+        if _PRIVATE_WORDS.match(sentence):
+            self.seems_private = " " in sentence
+            return [], ""
+        guesses, why = respellings(sentence, parses=isinstance(fault, Refusal) and not _is_mistyped_dice(fault))
+        offers = self._accepted(guesses, reason)
+        if offers:
+            return offers, why
+        return self._mend_words(sentence, reason, fault), ""
+
+    def _mend_words(self, sentence: str, reason: str, fault: Fault) -> list[str]:
+        """Words that were not understood are a misspelt name or keyword, an audience, a label or a reason."""
+        found = fault.unread and re.search(rf"(?<![^\W\d]){re.escape(fault.unread)}(?!\w)", sentence, re.IGNORECASE)
+        if not found:
+            return []
+        before, rest = sentence[: found.start()], sentence[found.start() :]
+        if isinstance(fault, Refusal) and fault.meant is not None:
+            return self._accepted([before + each + sentence[found.end() :] for each in fault.meant], reason)
+        loose = _LOOSE_WORDS.match(rest.lstrip(",:- "))
+        if not before or not loose:
+            return []
+        before, words, after = before.rstrip(), loose[0], loose.string[loose.end() :]
+        first, space, others = words.partition(" ")
+        if _CLAUSE_WORD.fullmatch(first):
+            return []  # as a reason, a clause that the rules do not take would only seem to work
+        if keyword := _keyword_like(first):
+            offers = self._accepted([f"{before} {keyword}{space}{others}{after}"], reason)
+            if offers or keyword == "to":  # what may have been meant for one player is never offered to the room
+                return offers
+        if after.lstrip().startswith(("+", "-")):
+            return self._accepted([f"{before}[{words}]{after}"], reason)
+        accepted = partial(self._accepted, reason=reason, mend_again=False)
+        as_audience = accepted([f"{before} to {words}{after}"])
+        as_reason = accepted([f"{before}{after} # {words}"]) or accepted([f"{before} # {loose.string}"])
+        return as_audience + as_reason + accepted([f"{before}+{words}{after}"])
+
+    def _accepted(self, guesses: list[str], reason: str, mend_again: bool = True) -> list[str]:
+        """Those that the game takes. If it takes none, the first may have a second fault."""
+        offers, second_try = [], None
+        for guess in guesses[: self._attempts_left]:
+            sentence, _, moved = (part.strip() for part in guess.partition("#"))
+            if _PRIVATE_WORDS.search(moved):
+                self.seems_private = True
+                continue
+            whole_reason = f"{moved} {reason}".strip()
+            line = f"{sentence} # {whole_reason}" if whole_reason else sentence
+            self._attempts_left -= 1
+            try:
+                self._attempt(line)
+            except (Refusal, SentenceError) as fault:
+                second_try = second_try or (sentence, whole_reason, fault)
+            else:
+                offers.append(line)
+        if offers or not second_try or not mend_again:
+            return offers
+        return self._mend_words(*second_try)
+
+
+def _is_mistyped_dice(fault: Fault) -> bool:
+    """`d10x10` starts with a letter, so the grammar takes it for a trait."""
+    return isinstance(fault, Refusal) and _LIKE_DICE.match(fault.unread) is not None
+
+
+def _keyword_like(word: str) -> str:
+    """The keyword that a word is a slip for, if any."""
+    word = word.lower()[:20]
+    near = get_close_matches(word, _KEYWORDS, 1, 0.8)
+    return near[0] if near else _SLIPS.get(word, "")
