@@ -4,6 +4,7 @@ import os
 import re
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from rollconfig import Settings
@@ -24,6 +25,7 @@ from rollserver.views.rolls import record_event
 from rollserver.views.secrecy.disclosure import AT_THE_SHELL, disclose
 from rollserver.world.binding import Bound, RollBinder
 from rollserver.world.entities import Character, Sheet
+from rollserver.world.offers import with_offers
 from rollserver.world.sheets import edited, read_edits
 from rollserver.world.world import World
 
@@ -99,10 +101,15 @@ class Trial:
             known = listed((f"/{each}" for each in sorted(catalog.switches)), "or")
             raise Refusal(f"There is no switch /{wrong[0]} here. Use {known}.", "syntax")
         binder = RollBinder(self._world, _ROLLER, catalog.named(switches, self.system.id), self._limits)
+        read = partial(self._read, binder, switches)
         try:
-            sentence, reason = binder.parse(text[opening.end() :])
-        except SentenceError as error:
-            raise Refusal(str(error), "syntax") from None
+            bound, reason = read(text[opening.end() :])
+        except (Refusal, SentenceError) as fault:
+            raise with_offers(fault, text[opening.end() :], read) from None
+        return bound, reason, switches
+
+    def _read(self, binder: RollBinder, switches: frozenset[str], text: str) -> tuple[Bound, str]:
+        sentence, reason = binder.parse(text)
         if sentence.recipients:
             raise Refusal("There is nobody to send it to outside a game. Leave out the to.", "syntax")
         try:
@@ -112,4 +119,4 @@ class Trial:
                 raise
             example = binder.system.examples[-1].removeprefix("+roll")
             raise Refusal(f"There are no sheets outside a game. Use numbers, as in: {example.strip()}") from None
-        return bound, reason, switches
+        return bound, reason
