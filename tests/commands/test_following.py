@@ -40,7 +40,7 @@ def test_what_the_room_saw_waits_for_a_follower_elsewhere_and_nothing_else_does(
     assert "Followed by: Ann, Bob" in cy.do("+scene")
     assert unread(bob) == {"Tea": 2}
     assert ', in Den) Ann says, "one"' in bob.do("+recap")
-    assert [event["event"] for event in bob.events] == ["following", "speech", "roll", "recap"]
+    assert [event["event"] for event in bob.events] == ["speech", "roll", "recap"]
     assert unread(bob) == {"Tea": 0} and words(bob) == []
     ann.do("say two")
     assert words(bob) == ["two"]
@@ -85,7 +85,6 @@ def test_a_long_backlog_is_read_in_pieces_without_loss(new_table):
     ann, cy, bob = runner(table), runner(table, "Cy", "Attic", "Cake"), table.player("Bob")
     bob.do("+scene/follow Tea")
     bob.do("+scene/follow Cake")
-    bob.do("+recap/clear")
     for number in range(3):
         ann.do(f"say a{number}")
         cy.do(f"say c{number}")
@@ -98,7 +97,6 @@ def test_counts_span_the_index_and_its_tail_and_a_login_stops_counting(new_table
     table = new_table("limits.throttle=false")
     ann, bob = runner(table), table.player("Bob")
     bob.do("+scene/follow Tea")
-    bob.do("+recap/clear")
     bob.drop()
     ann.feed(b"say x\r\n" * 1500)
     table.settle()

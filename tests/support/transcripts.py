@@ -4,7 +4,9 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-_STEP = re.compile(r"^(\$ .*|[\w ]+> .*|\(.*link drops\))\n", re.MULTILINE)
+_STEP = re.compile(
+    r"^(\$ .*|[\w ]+> .*|\((?:.*link drops|The server restarts|[0-9]+ days? pass(?:es)?)\))\n", re.MULTILINE
+)
 _RECEIPT = re.compile(r"(?:(?<=\[)|(?<=call )|(?<=receipt )|(?<=\+log ))[A-Z][A-Z0-9]{5}\b")
 
 

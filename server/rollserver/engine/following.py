@@ -47,7 +47,8 @@ def following_named(followings: Sequence[Following], typed: str) -> Following:
 
 
 def follow(context: CommandContext, scene: Scene) -> None:
-    _tell_room(context, _begin(context, scene), context.me, "follows")
+    _tell_room(context, scene, context.me, "follows")  # first, so that it does not wait for them as unread
+    _begin(context, scene)
 
 
 def follow_by_posting(context: CommandContext) -> None:
@@ -63,7 +64,7 @@ def follow_by_posting(context: CommandContext) -> None:
         context.transaction.store_later_on_loss()
 
 
-def _begin(context: CommandContext, scene: Scene) -> Scene:
+def _begin(context: CommandContext, scene: Scene) -> None:
     world, me, limits, now = context.world, context.me, context.game.limits, context.game.store.seq
     if me.id not in scene.followed and len(scene.followed) >= limits.followers_per_scene:
         raise past_limit(f"{scene.title} has had too many followers", "followers_per_scene", limits.followers_per_scene)
@@ -77,7 +78,7 @@ def _begin(context: CommandContext, scene: Scene) -> Scene:
     following = Following(scene.id, scene.code, scene.title, scene.room, now, away_since=away_since)
     set_followings(world, me.id, [*others, following])
     times = (*scene.followed.get(me.id, ()), (now, OPEN))[-_MOST_TIMES:]
-    return world.scenes.update(scene, followed=scene.followed | {me.id: times})
+    world.scenes.update(scene, followed=scene.followed | {me.id: times})
 
 
 def unfollow(context: CommandContext, following: Following) -> None:

@@ -1,4 +1,4 @@
-"""Plays the game master's guide, line by line, and then checks what it leaves unsaid."""
+"""Plays one evening, line by line, and then checks what it leaves unsaid."""
 
 import random
 import re
@@ -7,9 +7,9 @@ from pathlib import Path
 
 from harness import Table
 from night_support import shell
-from transcripts import ROOT, reads_as, steps
+from transcripts import reads_as, steps
 
-GUIDE = (ROOT / "docs" / "game-master.md").read_text(encoding="utf-8")
+EVENING = Path(__file__).with_name("evening.md").read_text(encoding="utf-8")
 PLAYERS = {"Ser Aldric": "Tom", "Zoë": "Meg", "Brannoc": "Kit", "Isolde": "Lou", "Wat": "Sam"}
 
 
@@ -44,10 +44,10 @@ class Evening:
 
 def test_the_evening(tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
-    Path("cast.csv").write_text(re.search(r"```csv\n(.*?)```", GUIDE, re.DOTALL)[1], encoding="utf-8")
+    Path("cast.csv").write_text(re.search(r"```csv\n(.*?)```", EVENING, re.DOTALL)[1], encoding="utf-8")
     evening = Evening()
     request.addfinalizer(lambda: evening.table and evening.table.close())
-    for step, shown in steps(GUIDE):
+    for step, shown in steps(EVENING):
         answer = evening.play(step)
         assert not shown or reads_as(answer, shown), f"{step}\n{answer}"
 
