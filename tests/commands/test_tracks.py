@@ -39,7 +39,7 @@ def test_the_room_hears_a_loss_as_typed_and_the_monitor_its_bound(mon, ann):
     told = mon.do("+track Bandit2=Health -70 # a boulder")
     assert ann.heard() == 'Bandit2 loses 70 Health (by Mon): "a boulder"'
     assert ann.last("track")["targets"] == [{"who": "Bandit2", "name": "Health"}]
-    assert told.endswith("\nBandit2's Health is now 0/12, where it stops.")
+    assert told.endswith("\nBandit2's Health: now 0/12, where it stops.")
     assert mon.last("track_levels")["targets"][0]["stopped"]
 
 
@@ -55,7 +55,7 @@ def test_a_shown_track_is_heard_whole_and_stands_in_look_and_the_order(mon, ann)
     mon.do("+track/add/shown Bandit1=Morale 3/3")
     assert mon.do("+track Bandit1=Morale-1") == ann.heard() == "Bandit1 loses 1 Morale, now 2/3 (by Mon)."
     morale = {"name": "Morale", "value": 2, "most": 3, "shown": True, "harm": False}
-    assert "Shown of Bandit1: Morale 2/3" in ann.do("look")
+    assert "Status of Bandit1: Morale 2/3" in ann.do("look")
     assert ann.last("room")["shown"] == [{"who": "Bandit1", "tracks": [morale], "conditions": []}]
     mon.do("+scene/start Fight")
     mon.do("+init/set Bandit1-2=5")
@@ -93,7 +93,7 @@ def test_after_approval_a_player_only_spends_and_marks(mon, ann):
     ann.do("+track/add/harm Stress 0/3")
     ann.do("+track Willpower full")
     mon.do("+approve Ann")
-    assert ann.do("+track Willpower -2") == "Ann loses 2 Willpower.\nAnn's Willpower is now 4/6."
+    assert ann.do("+track Willpower -2") == "Ann loses 2 Willpower.\nAnn's Willpower: now 4/6."
     ann.do("+track me=Stress +3")
     for line in (" Willpower +1", " Willpower 1", " Stress -1", "/add Gold 9", "/remove Stress", "/undo", "/undo me"):
         assert "approved" in ann.refused(f"+track{line}")
@@ -162,9 +162,9 @@ def test_receipts_that_cannot_be_used(mon, ann):
 def test_nothing_shows_that_a_secret_roll_gave_a_change(table, mon, ann):
     bob, receipt = table.player("Bob"), damage(mon, 3, "/secret")
     assert receipt in mon.do(f"+track Ann=Willpower -{receipt}")
-    assert (bob.heard(), ann.heard()) == ("", "Ann's Willpower is set to 2/6 (by Mon).")
+    assert (bob.heard(), ann.heard()) == ("", "Ann's Willpower: set to 2/6 (by Mon).")
     mon.do(f"+void {receipt}=Oops")
-    assert (bob.heard(), ann.heard()) == ("", "Ann's Willpower has a change taken back, now 5/6 (by Mon).")
+    assert (bob.heard(), ann.heard()) == ("", "Ann's Willpower: a change taken back, now 5/6 (by Mon).")
     ann.do("+track/history")
     assert receipt not in str(ann.events)
     assert receipt in mon.do("+track/history Ann")
@@ -178,7 +178,7 @@ def test_a_void_takes_back_each_change_and_makes_the_later_ones_again(table, mon
     table.restart()
     mon, ann = table.log_in("Mon"), table.log_in("Ann")
     mon.do(f"+void {first}=Out of range")
-    assert "Bandit1's Health has a change taken back; " in ann.heard()
+    assert "Bandit1's Health: a change taken back; " in ann.heard()
     assert (health(mon), health(mon, "Bandit2")) == (3, 2)
     mon.do(f"+void {second}=Out of arrows")
     assert health(mon) == 12
@@ -314,3 +314,21 @@ def test_dice_read_a_track_that_cannot_be_rolled(mon, ann):
     assert mon.roll("+roll Bandit1's 1d4+Health", 1)["sides"][0]["total"] == 13
     assert "Ann has no track 'Health'" in mon.refused("+contest Bandit1, Ann=1d4+Health")
     ann.refused("+roll Willpower")
+
+
+def test_ones_own_track_needs_no_name(ann):
+    for line in ("+track/add Gold=20", "+track Gold=-5", "+track Gold=3", "+track/undo gold"):
+        ann.do(line)
+    assert levels(ann)["Gold"] == (15, None)
+    assert ann.do("+track/history Gold").startswith("Changes to Ann's Gold:")
+    for line in ("+track/add Bandit1-2=5", "+track/add Bandit1=5"):
+        ann.refused(line)
+
+
+def test_a_systems_track_is_read_by_its_roll_and_by_dice(new_table):
+    ann = new_table("game.system=v5").player("Ann")
+    ann.do("+track Hunger 2")
+    assert "[6, 7, 8] hunger [9, 1]" in ann.roll("+roll 5", 6, 7, 8, 9, 1)["text"]
+    assert ann.roll("+roll 1d20+Hunger", 10)["sides"][0]["total"] == 12
+    for line in ("+roll Hunger", "+sheet/set Hunger 1"):
+        assert "is a track" in ann.refused(line)

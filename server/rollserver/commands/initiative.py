@@ -147,7 +147,7 @@ def delay(context: CommandContext) -> None:
     name = next(iter(later))
     if context.text:
         typed = _UNTIL_AFTER.sub("", context.text)
-        name = Vocabulary("later turn of", later, see="Name someone who has yet to act this round.").find(typed)
+        name = Vocabulary("later entrant", later, see="Name someone who has yet to act this round.").find(typed)
     change_order(context, with_delay(scene, later[name]))
 
 

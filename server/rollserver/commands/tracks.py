@@ -40,6 +40,8 @@ _NEW_TRACK = re.compile(rf"(?P<name>.+?)[\s:=]+{LEVEL}")
 _CHANGE = re.compile(
     r"(?P<name>.+?)(?:\s*(?P<sign>[-+])\s*(?P<amount>[^\s-]+)|[\s:=]+(?P<value>[0-9]{1,9}|full))", re.IGNORECASE
 )
+_LEVEL_ALONE = re.compile(rf"[-+]?{LEVEL}")
+_WORDS = re.compile(r"[^\d,]+")  # and so no range or list of names
 _NUMBER = re.compile("[0-9]{1,9}")
 _DICE = re.compile(r"[0-9]*d[0-9]", re.IGNORECASE)
 #: Each target is one character, or the clocks here, which the scene and the room may both hold.
@@ -61,11 +63,27 @@ def _targets(context: CommandContext, names: str) -> list[Target]:
     return [[Holder(each.id, context.system.id)] for each in characters]
 
 
+def _is_a_name(context: CommandContext, typed: str) -> bool:
+    return len(typed) > _LONGEST_TYPED or _is_here(typed) or context.characters.exact(typed.strip()) is not None
+
+
+def _whose_and_which(context: CommandContext, text: str) -> tuple[list[Target], str]:
+    """For a command whose track is optional. One's own track may stand alone."""
+    names, equals, name = (part.strip() for part in text.partition("="))
+    if len(name) > _LONGEST_TYPED:
+        raise context.misused()
+    own = tracks_of(context.world, Holder(context.me.id, context.system.id))
+    if not equals and not _is_a_name(context, names) and track_named(own, names):
+        names, name = "me", names
+    return _targets(context, names or "me"), name
+
+
 def _whose_and_what(context: CommandContext, text: str) -> tuple[list[Target], str]:
-    """With no names, it is one's own track."""
+    """With no names, as in `Gold -5` or `Gold=20`, it is one's own track."""
     names, equals, what = text.partition("=")
-    if not equals:
-        names, what = "me", text
+    is_level = _LEVEL_ALONE.fullmatch(what.strip()) is not None
+    if not equals or (is_level and not _is_a_name(context, names) and _WORDS.fullmatch(names)):
+        names, what = "me", text.replace("=", " ", 1)
     if not names.strip() or not what.strip() or len(what) > _LONGEST_TYPED:
         raise context.misused()
     return _targets(context, names), plain(what).strip()
@@ -247,8 +265,8 @@ def undo(context: CommandContext) -> None:
     you made, for all its targets. Type it again to go further back."""
     world, archive = context.world, context.game.store.archive
     if context.text:
-        names, name = context.split(both=False)
-        entries = [_last_entry(context, target, name[:_LONGEST_TYPED]) for target in _targets(context, names)]
+        targets, name = _whose_and_which(context, context.text)
+        entries = [_last_entry(context, target, name) for target in targets]
     else:
         entries = archive.tracks.latest_by(context.me.id)
         if not entries:
@@ -285,10 +303,9 @@ def _title(context: CommandContext, target: Target, name: str) -> str:
 async def history(context: CommandContext) -> None:
     """Lists the changes to tracks, newest first: who made each, when and why."""
     text, page = take_page(context.text)
-    names, _, name = (part.strip() for part in text.partition("="))
-    target, *others = _targets(context, names or "me")
-    if others or len(name) > _LONGEST_TYPED:
-        raise context.misused()
+    (target, *others), name = _whose_and_which(context, text)
+    if others:
+        raise context.misused("Name one character.")
     found, has_more = await context.from_archive(
         partial(_history_page, context.me, target, name, page, page_bytes(context))
     )

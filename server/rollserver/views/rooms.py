@@ -51,7 +51,7 @@ def room_event(world: World, viewer: Character, online: Container[int]) -> RoomS
     if npc_names:
         lines.append(f"NPCs: {some_names(npc_names)}")
     shown = _shown_in_room(world, viewer, online)
-    lines += [f"Shown of {each.who}: {format_status(each.tracks, each.conditions)}" for each in shown]
+    lines += [f"Status of {each.who}: {format_status(each.tracks, each.conditions)}" for each in shown]
     clocks = [track_shape(each) for each in clocks_seen(world, room.id)]
     if clocks:
         lines.append(f"Clocks: {format_status(clocks)}")

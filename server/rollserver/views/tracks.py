@@ -101,14 +101,14 @@ def _level(change: TrackChange) -> str:
 def _clause(change: TrackChange, target: events.TrackTarget) -> str:
     subject = _subject(target)
     if change.how == "removed":
-        return f"{subject} is removed"
+        return f"{subject}: removed"
     if change.how == "set":
-        return f"{subject} is set to {_level(change)}"
+        return f"{subject}: set to {_level(change)}"
     if change.how == "added":
-        return f"{subject} starts at {_level(change)}, {'shown' if is_shown(change) else 'hidden'}"
+        return f"{subject}: added at {_level(change)}, {'shown' if is_shown(change) else 'hidden'}"
     verb = "gains" if change.how == "gained" else "loses"
     if change.how == "taken_back":
-        clause = f"{subject} has a change taken back"
+        clause = f"{subject}: a change taken back"
     elif target.who is UNSET:
         clause = f"{subject} {verb} {change.amount}"
     else:
@@ -149,7 +149,7 @@ def change_event(world: World, changes: Sequence[TrackChange], with_levels: bool
 
 def levels_event(world: World, changes: Sequence[TrackChange]) -> events.TrackLevels:
     targets = [_target(world, each, with_level=True) for each in changes]
-    clauses = (f"{_subject(target)} is now {_level(each)}" for each, target in zip(changes, targets, strict=True))
+    clauses = (f"{_subject(target)}: now {_level(each)}" for each, target in zip(changes, targets, strict=True))
     return events.TrackLevels(text=f"{'; '.join(clauses)}.", targets=targets)
 
 

@@ -128,6 +128,12 @@ def start(folder, options):
     print(f"A new game: starts in {median(seconds):.2f} s, and idles in {median(memory) / 1e6:.1f} MB")
 
 
+def _change_by_receipt(monitor, receipt):
+    seconds = monitor.time(f"+track Player23=Gold -{receipt}", "Gold.* .by .*\n")
+    monitor.ask("+track/undo", "taken back.*\n")  # so that the receipt can be used again
+    return seconds
+
+
 def _probe_old_game(folder, receipts, names):
     pick = random.Random(1).choice
     with Rollserver(folder) as server:
@@ -138,6 +144,8 @@ def _probe_old_game(folder, receipts, names):
             "+verify": lambda: monitor.time(f"+verify {pick(receipts)}", "Check: .*\n"),
             "+rolls, a player's": lambda: player.time("+rolls", "newest first.*\n"),
             "+rolls <name>, a monitor's": lambda: monitor.time("+rolls Player23", "newest first.*\n"),
+            "a change to a track": lambda: player.time("+track Gold -1", "Gold: now .*\n"),
+            "a change to a track, by a receipt": lambda: _change_by_receipt(monitor, pick(receipts)),
         }
         return {"start": server.start_seconds} | {
             name: median(probe() for _ in range(200)) for name, probe in probes.items()

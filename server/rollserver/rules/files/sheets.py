@@ -36,6 +36,8 @@ class Traits:
         self.open_group = next((group for group in file.traits.values() if group.any_name), None)
         aliases = {alias: name for alias, name in file.aliases.items() if name in self._groups}
         self.names = Vocabulary.of_traits(f"{system_id} trait", self._groups, aliases)
+        track_aliases = {alias: name for alias, name in file.aliases.items() if name in file.tracks}
+        self._tracks = Vocabulary("track", file.tracks, track_aliases)
 
     def is_listed(self, trait: str) -> bool:
         return trait in self._groups
@@ -46,10 +48,16 @@ class Traits:
     def find(self, typed: str, who: Who) -> str:
         """The trait that a roll or a proof means."""
         if self.open_group is None:
-            return self.names.find(typed)
+            return self._find_listed(typed)
         if not who.readable:  # whether their sheet has it must not show
             return self.kept_as(typed)
         return self.names.exact(typed) or self.known_to(who.values).find(typed)
+
+    def _find_listed(self, typed: str) -> str:
+        track = self._tracks.exact(typed)
+        if track and not self.names.matches(typed):
+            raise Refusal(f"{track} is a track, not a trait. Dice can add it, and +track or +track/add changes it.")
+        return self.names.find(typed)
 
     def known_to(self, values: Mapping[str, int]) -> Vocabulary:
         """The listed traits and, where any name will do, those of one sheet."""
@@ -61,7 +69,7 @@ class Traits:
     def kept_as(self, typed: str) -> str:
         """The name under which a sheet keeps a trait. An unlisted one has one spelling, however it is typed."""
         if self.open_group is None:
-            return self.names.find(typed)
+            return self._find_listed(typed)
         name = self.names.exact(typed) or " ".join(word.capitalize() for word in typed.split())
         if name not in self._groups and (not is_name(name) or needs_quotes(name)):
             rule = (
