@@ -332,3 +332,16 @@ def test_a_systems_track_is_read_by_its_roll_and_by_dice(new_table):
     assert ann.roll("+roll 1d20+Hunger", 10)["sides"][0]["total"] == 12
     for line in ("+roll Hunger", "+sheet/set Hunger 1"):
         assert "is a track" in ann.refused(line)
+
+
+@pytest.mark.parametrize("call", ["+call", "+call/hidden"])
+def test_an_answer_to_a_call_reads_the_track_as_it_stands(new_table, call):
+    table = new_table("game.system=v5")
+    mon, ann = table.monitor(), table.player("Ann")
+    ann.do("+track Hunger 2")
+    mon.do(f"{call} Ann=1d20+Hunger")
+    ann.roll("+answer", 10)
+    assert mon.last("roll")["sides"][0]["total"] == 12
+    mon.do(f"{call} Ann=5")
+    ann.roll("+answer", 6, 7, 8, 9, 1)
+    assert "hunger [9, 1]" in mon.heard()

@@ -3,6 +3,8 @@
 import secrets
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from rollgrammar.syntax import RollSentence
 from rollserver.engine.announcing import announce_record, tell_players
 from rollserver.engine.citing import Citations
@@ -25,7 +27,7 @@ from rollserver.world.world import World
 
 def bind_for(binder: RollBinder, sentence: RollSentence, switches: frozenset[str], who: Who) -> Bound:
     """The terms were not written for this sheet, so it is read as leniently as an opponent's."""
-    rolls = binder.rolls(sentence, switches, Who(who.name, who.values, who.standing, who.id, readable=False))
+    rolls = binder.rolls(sentence, switches, replace(who, readable=False))
     if len(rolls) > 1:
         raise Refusal("A call is for one roll each, so name one opponent.")
     return rolls[0]

@@ -38,7 +38,7 @@ class Traits:
     def __init__(self, sums: Iterable[Terms], parties: Sequence[Party], lookup: Lookup) -> None:
         self._lookup = lookup
         self.names: dict[str, str] = {}  # from what was typed
-        self._tracks: set[str] = set()  # the names that stand for tracks made in play
+        self._tracks: dict[str, bool] = {}  # the names that stand for tracks, and whether a player chose each
         for terms in sums:
             first = next((party.who for party in parties if party.who.readable), parties[0].who)
             for term in terms[1:]:
@@ -49,12 +49,14 @@ class Traits:
                 self.names[typed] = self._name(first, typed)
 
     def _name(self, who: Who, typed: str) -> str:
-        """A trait's whole name comes before a track's. The system itself reads the tracks that it gives."""
+        """A trait's whole name comes before a track's. Of a sheet that is not readable, only the system's count."""
         system = self._lookup.system
-        track = who.track(typed) if who.readable and not system.traits.exact(typed) else None
-        if track and not track_named(system.starting_tracks(who.values), typed):
-            self._tracks.add(track.name)
-            return track.name
+        if not system.traits.exact(typed):
+            given = track_named(system.starting_tracks({}), typed)
+            track = given or (who.track(typed) if who.readable else None)
+            if track:
+                self._tracks[track.name] = given is None
+                return track.name
         return system.level_in_dice(who, typed).trait
 
     def _level(self, who: Who, name: str) -> Level:
@@ -67,7 +69,7 @@ class Traits:
 
     @property
     def has_own_words(self) -> bool:
-        return bool(self._tracks) or any(self._lookup.system.is_own_words(name) for name in self.names.values())
+        return any(self._tracks.values()) or any(self._lookup.system.is_own_words(name) for name in self.names.values())
 
     def in_full(self, node: Node) -> Node:
         if isinstance(node, Phrase):
