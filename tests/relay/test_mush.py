@@ -99,7 +99,7 @@ def test_a_contest_and_a_private_roll_across_a_restart_of_each_side(stage):
     stage.play_a_round()
     assert len(stage.rolls()) == 8
     stage.ann.ask("+prove str", ">> Ann's Strength is 14")
-    assert "%" in stage.ann.ask("+odds str", "Strength")
+    assert "Odds of Ann" in stage.ann.ask("+odds str", "%")
     assert stage.mux.wizard.do("think [lattr(loc(*DiceRobot)/Q_*)]end").endswith("\nend")
 
 

@@ -4,10 +4,11 @@ from html import escape
 from typing import NamedTuple
 
 from rollserver.text.times import format_moment
+from rollserver.text.wording import quoted
 from rollserver.views.events.scenes import Scene
 from rollserver.views.logs import Entry, about_scene, html_paragraphs
 from rollserver.views.receipts import receipt_event
-from rollserver.views.rolls import quoted, record_event
+from rollserver.views.rolls import record_event
 from rollserver.views.secrecy.disclosure import Disclosure
 
 _LONGEST_PREVIEW = 300

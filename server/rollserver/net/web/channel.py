@@ -95,7 +95,7 @@ class Channel(http.HTTPChannel):
     def refuse(self, status: bytes) -> None:
         if not self.transport.disconnecting:
             self.transport.write(b"HTTP/1.1 %s\r\nContent-Length: 0\r\nConnection: close\r\n\r\n" % status)
-            self.loseConnection()
+            self.loseConnection()  # type: ignore[no-untyped-call]
 
     def upgrade(self, link: SocketLink) -> None:
         """Gives the connection to a WebSocket for good."""
