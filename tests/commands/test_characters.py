@@ -273,3 +273,15 @@ def test_undoing_an_import_leaves_alone_an_npc_that_became_a_further_character(t
     assert "Left alone: Boggle" in mon.do("+import/undo")
     ann.do("+char Boggle")
     assert "Strength 9" in ann.do("+sheet")
+
+
+def test_a_view_follows_a_switch_and_sees_the_lingering_end(table, ann):
+    def viewed(part):
+        table.wait(1)
+        return [each["answer"] for each in ann.all("view") if each["part"] == part][-1]
+
+    ann.do("+view")
+    ann.do("+char Bea")
+    assert (viewed("sheet")["who"], viewed("room")["players"]) == ("Bea", ["Ann", "Bea"])
+    table.wait(LATEST)
+    assert viewed("room")["players"] == ["Bea"]

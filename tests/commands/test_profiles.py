@@ -28,6 +28,8 @@ def test_a_monitor_describes_anyone_and_the_player_is_told(table):
         ("@desc here=Dark.", "+room/describe"),
         ("@desc She knows that e=mc2", "@desc me="),
         ("@desc " + "x" * 4001, "4,000"),
+        ("@desc me", "Put = after the name"),
+        ("+note Bob", "Put = after the name"),
         ("@desc", "Type: @desc"),
         ("+note Bob=Ugly.", "for Bob and the monitors"),
         ("+notes Bob", "for Bob and the monitors"),

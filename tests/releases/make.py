@@ -53,6 +53,11 @@ Mon +call/hidden/argo Zoë=Dexterity at -1
 Zoë +answer
 Mon +call/hidden/argo Ann=Strength at -2
 Ann +macro/set swing=2d8+1
+Ann +char/new Bea
+Ann @desc me=Soot to the elbows.%rShe hums.
+Ann +note Owes Zoë a favour.
+Mon +note Ann=The king's daughter.
+Zoë +sheet/submit/argo
 Ann +display colour on
 Ann +ignore Rex
 Mon +mute Rex=shouting
@@ -65,7 +70,7 @@ Ann +roll 1d4 to Zoë
 QUESTIONS = {
     "Mon": """look, +rooms, +npcs, +monitors, +sanctions, +audit, +registration, +skills/argo Alchemy, +sheet/argo Ann,
         +sheet/argo Lurker, +sheet/argo Wat, +sheet/history/argo Ann, +calls, +scenes, +log, +init, +task Blade,
-        +task/history Blade, +tokens, +rolls""",
+        +task/history Blade, +roster, +finger Ann, +notes Ann, +sheet/queue, +tokens, +rolls""",
     "Ann": "+macros, +ignore, +display, +calls, +npcs, +rolls, +ledger",
     "Zoë": "+rolls",
 }

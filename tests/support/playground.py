@@ -24,6 +24,7 @@ Mon: +macro/set volley=+roll 1d6 # at $1
 Mon: +import/data/new TmFtZSxTdHJlbmd0aApCb2dnbGUsOQo=
 Mon: +import/accept
 Mon: +import/data/new TmFtZSxTdHJlbmd0aApHb2dnbGUsOQo=
+Mon: +note Buy dice.
 Mon: +note Nim=Afraid of boats.
 Nim: +sheet/submit
 Mon: +invite

@@ -189,11 +189,13 @@ FIRST = {
     "+scene/unfollow": ("+scene/follow",),
     "+log/remove": ("+scene/end", "+scene/start Prologue", "+scene/end"),
     "+macro/remove": ("+macro/set volley=+roll 1d6",),
+    "+note/remove": ("+note Buy dice.",),
     "+npc/show": ("+npc/add/hidden Lurker",),
     "+odds/task": ("+task/new Forge=goal 5",),
     "+room/": ("+room/new Den", "+join Den"),
     "+scene/end": (),
     "+scene/start": ("+scene/end",),
+    "+sheet/submit": (),
     "+task/": ("+task/new Forge=goal 5",),
     "+token/revoke": ("+token/new scribe=read",),
 }

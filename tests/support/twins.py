@@ -82,6 +82,7 @@ class Twin:
         for line in (*lines, "+monitor/remove Deputy", "+scene/end", "+npc/add/hidden Lurker=Stealth 2"):
             people["Mon"].do(line)
         for insider in self.insiders.values():
+            insider.do("+ticket")  # a new password spares only this one, and not the one in the examples
             insider.do(f"@password {PASSWORD}=not-for-outsiders")
         self.insiders["Spare"] = self.table.visitor()  # a connection on which a step can log in
         self._tokens = {}

@@ -184,6 +184,8 @@ def name_and_prose(context: CommandContext, what: str, longest: int) -> tuple[Ch
     name, has_name, text = context.required().partition("=")
     if not has_name:
         name, text = "me", name
+        if len(text) <= context.game.limits.name_longest and context.characters.exact(text):
+            raise context.misused("Put = after the name, and then the text.")
     if len(text) > longest:
         raise Refusal(f"{what} has {longest:,} characters at most.", "limit")
     try:

@@ -30,7 +30,7 @@ def _show_characters(context: CommandContext, player: Character, heading: str) -
     context.reply(CharactersOfPerson(text=text, characters=characters))
 
 
-@command("+char/new <name>", "+char/new Zelda", scope="account", speaks=True, aliases=("+char/create", "+char/add"))
+@command("+char/new <name>", "+char/new Beatrix", scope="account", speaks=True, aliases=("+char/create", "+char/add"))
 def new_character(context: CommandContext) -> None:
     """Makes a further character, with the same password and a sheet of their own. Monitors can see which characters
     are yours, and other players cannot."""
@@ -54,7 +54,8 @@ def switch(context: CommandContext) -> None:
     own = {each.name: each for each in map(context.world.characters.__getitem__, context.person.characters)}
     typed = context.text[:_LONGEST_TYPED_NAME].strip('"“”')
     see = "+chars lists yours, and +char/new <name> makes one."
-    player = own[Vocabulary("character of yours", own, see=see).find(typed)] if typed else me
+    is_named = typed.lower() not in ("", "me")
+    player = own[Vocabulary("character of yours", own, see=see).find(typed)] if is_named else me
     if player.id == me.id:
         _show_characters(context, me, f"You are playing {me.name}.")
     else:
@@ -78,7 +79,7 @@ def characters(context: CommandContext) -> None:
     "+roster",
     "+roster N",
     scope="read",
-    aliases=("+characters", "+players"),
+    aliases=("+players",),
 )
 def roster(context: CommandContext) -> None:
     """Lists every player's character, online or away. +npcs lists the NPCs."""

@@ -61,7 +61,13 @@ def list_notes(context: CommandContext) -> None:
     context.reply(events.Notes(text=found.text, who=name, notes=found.entries, page=found.page, more=found.more))
 
 
-@command("+note/remove [<name or me>=]<number>", "+note/remove Nim=1", scope="sheets", aliases=("+note/delete",))
+@command(
+    "+note/remove [<name or me>=]<number>",
+    "+note/remove 1",
+    "+note/remove Nim=1",
+    scope="sheets",
+    aliases=("+note/delete",),
+)
 def remove_note(context: CommandContext) -> None:
     """Removes a note by the number that +notes gives it. Later notes move up."""
     name, _, typed = context.required().rpartition("=")

@@ -75,7 +75,7 @@ def switch_character(context: CommandContext, player: Character) -> None:
     """Makes this connection play another of its person's characters. The ticket that logs it in again follows."""
     session = context.session
     ticket = context.world.tickets.get(session.ticket)
-    if ticket:
+    if ticket and ticket.player in context.person.characters:
         context.world.tickets.update(ticket, player=player.id)
     log_out(context.transaction, [session], lingering=[session.player])
     log_in(context, player)
@@ -173,6 +173,7 @@ def _depart(game: Game, player_id: int) -> None:
     del game.registry.online[player_id]
     player, transaction = game.world.characters[player_id], Transaction(game)
     transaction.allow_loss()
+    transaction.after_commit(game.live_views.note_change)
     show_room(transaction, player, player.room, _presence(player, "disconnected"))
     game.batch.add(transaction)
     game.batch.flush_soon()

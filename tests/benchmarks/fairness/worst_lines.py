@@ -116,6 +116,8 @@ class Stage:
         world = self.big.game.world
         if not self.ann.protocol.session.player:
             self.ann = self.big.log_in("Ann")
+        if self.ann.protocol.session.player != world.player_named("Ann").id:
+            self._do("+char Ann")
         room = next((room for room in world.rooms if room.name == "Arena"), None)
         if room is None or world.player_named("Ann").room != room.id:
             self._do("+join Arena" if room else "+room/new Arena")
