@@ -18,15 +18,16 @@ _WRITES_IN_A_TURN = 4
 class _Backlog:
     """Output that waits. It holds the very bytes that other listeners hold, so a crowd costs no copies."""
 
-    __slots__ = ("_pieces", "largest", "size")
+    __slots__ = ("_pieces", "largest", "peak", "size")
 
     def __init__(self) -> None:
         self._pieces: deque[bytes | memoryview] = deque()
-        self.size = self.largest = 0
+        self.size = self.largest = self.peak = 0
 
     def add(self, data: bytes, first: bool) -> None:
         (self._pieces.appendleft if first else self._pieces.append)(data)
         self.size += len(data)
+        self.peak = max(self.peak, self.size)
         self.largest = max(self.largest, len(data))
 
     def take(self, most: int) -> bytes:
@@ -95,9 +96,10 @@ class WriteBuffer:
 
     def _drop_unless_reading(self) -> None:
         self._check = None
-        excess = self._backlog.size - self._most if self._backlog else 0
-        if excess <= 0:
+        if self._backlog is None or self._backlog.size <= self._most:
             return
+        # By the peak, or a slow reader would be given ever less time as it caught up.
+        excess = self._backlog.peak - self._most
         if self._clock.seconds() - self._read_at >= _SECONDS_TO_CATCH_UP + excess // _EXCESS_BYTES_A_SECOND:
             self._abort()
         else:

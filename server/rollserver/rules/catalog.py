@@ -72,10 +72,10 @@ class Catalog:
         """`own` are the systems of the game's own files. One takes the place of a shipped game with its id."""
         own, ids = own or {}, [system.id for system in SYSTEMS]
         for name in tables:
-            if name in own or name in SHIPPED:
-                raise SettingsError(f"There is no setting systems.{name}. Its rules belong in systems/{name}.toml.")
             if name not in ids:
-                raise SettingsError(f"There is no setting systems.{name}.{near_match(name, ids)}")
+                is_file = name in own or name in SHIPPED
+                advice = f" Its rules belong in systems/{name}.toml." if is_file else near_match(name, ids)
+                raise SettingsError(f"There is no setting systems.{name}.{advice}")
         built_in = {system.id: _configured(system, tables) for system in SYSTEMS}
         taken = {STRAIGHT.id, *ids}.union(*(each.switches for each in built_in.values()))
         for name in own:

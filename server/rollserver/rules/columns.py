@@ -23,6 +23,10 @@ class Columns:
     #: Whether a column of numbers that is like no trait is skipped with a note, and does not stop the import.
     skips_other_columns = False
 
+    def reason_to_skip(self, trait: str, cells: Collection[str]) -> str:
+        """A note for a column that is headed by a trait, but whose cells are not what a sheet holds of it."""
+        return ""
+
     def check_number(self, trait: str, value: int, unit: str, has_plus: bool) -> None:
         """Refuses a number that is within bounds, but written so that it could mean two things."""
 

@@ -172,6 +172,8 @@ class Headers:
         skipped = _NEVER_TRAITS - BOOKKEEPING if self.columns.takes_any_name else _NEVER_TRAITS
         if not exact and not label.as_written and key(label.name) in skipped:
             return HeaderMatch("skip")
+        if self._is_modifier_of_a_trait(label):
+            return HeaderMatch("skip", remark="Skipped, as a modifier is worked out from its trait.")
         found = exact or ([] if label.as_written else self._abbreviated(label.name))
         if len(found) > 1:
             raise Refusal(f"This could be {listed(found, 'or')}. Write the whole name.")
@@ -182,9 +184,17 @@ class Headers:
         try:
             trait = self.system.sheet_trait(found[0], {})
         except Refusal:
+            trait = ""
+        if not trait or not self.system.has_trait(trait):
             return HeaderMatch("skip", remark=f"Skipped, as {found[0]} is worked out from other traits.")
         remark = self._check_definition(trait, label.definition) or ("" if exact else f"Read as {trait}.")
         return HeaderMatch("trait", trait, remark, label.skill_values)
+
+    def _is_modifier_of_a_trait(self, label: _Label) -> bool:
+        """`STR mod` or `Strength (modifier)`, which a roster may have beside the score."""
+        trait, _, last = f"{label.name} {label.definition}".strip().rpartition(" ")
+        is_modifier = key(last) in ("mod", "modifier", "bonus") and not self._exact(f"{trait} {last}")
+        return is_modifier and self.columns.skips_other_columns and bool(self._exact(trait))
 
     def _check_definition(self, trait: str, definition: str) -> str:
         """Brackets may repeat a known trait's alias or base. Anything else, such as `(bonus)`, changes the sense."""

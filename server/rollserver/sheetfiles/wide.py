@@ -146,7 +146,12 @@ class _Section:
         label = self._labels[column]
         texts = [text for text in set(cells.values()) if not is_unset(text)]
         values = sum(map(looks_like_value, texts))
-        kind = self._builder.headers.match(label).kind
+        header = self._builder.headers.match(label)
+        kind = header.kind
+        reason = self._builder.headers.columns.reason_to_skip(header.trait, texts) if kind == "trait" else ""
+        if reason:
+            self._notes.add((self._header, column), reason)
+            return None
         if self._grid.transposed and kind != "trait" and (not cells or column < self._name or labels.is_caption(label)):
             kind, values = "skip", 0  # a title or footer shares its column with the labels
         # A stray number among prose does not make a trait of the column.

@@ -22,6 +22,8 @@ MOST_ROLLS = 2000
 # The odds of a test are worked out only where that is quick, and the bounds do not depend on its result.
 _MOST_TERMS = 300
 _MOST_NANOSECONDS = 1e7  # for the odds of each
+# The first few get longer, since in a game whose dice explode no test is quick.
+_FIRST_TERMS, _MOST_NANOSECONDS_AT_FIRST = 20, 1e8
 _MOST_DICE = 40
 _LARGEST_DIE = 100
 _MOST_SIZES = 8
@@ -62,8 +64,9 @@ class _Tally:
         """Of each side's winning, or of the one side's success."""
         key = rules, canonical(terms)
         if key not in self._chances and len(self._chances) < _MOST_TERMS:
+            most = _MOST_NANOSECONDS_AT_FIRST if len(self._chances) < _FIRST_TERMS else _MOST_NANOSECONDS
             try:
-                with lower_cost_limit(_MOST_NANOSECONDS):
+                with lower_cost_limit(most):
                     odds = rules.odds(rules.read_terms(terms))
                 self._chances[key] = list(map(float, odds.wins if is_opposed else [odds.chances["success"]]))
             except (Refusal, KeyError):

@@ -12,7 +12,7 @@ from rollserver.rules.system import System
 from rollserver.text.vocabulary import fold
 
 Edits = Mapping[str, int | None]  # None unsets a trait
-_ENTRY = re.compile(r'"?(.+?)"?(?:\s*[=:]\s*|\s+)([-+]?[0-9][0-9.]*\s*[^\s0-9]?|-|none|unset)', re.IGNORECASE)
+_ENTRY = re.compile(r'"?(.+?)"?(?:\s*[=:]\s*|\s+)([-+]?[0-9][0-9.]*\s*[^\s0-9]?|1?d[0-9]+|-|none|unset)', re.IGNORECASE)
 _WORDED_ENTRY = re.compile(r'"?(.+?)"?(?:\s*[=:]\s*|\s+)(\w+)')
 _AFTER_A_VALUE = re.compile(r"([ =:][0-9]{1,6}[%BDbd]?) (?=[^\W0-9]{2}.{0,100}[0-9])")
 _WITH_SPECIALTIES = re.compile(r"\b([^\W\d][^\d,;()=:]{0,40}?)[ =:]{1,3}([0-9]{1,2}) ?\(([^()]{0,300}[0-9][Bb]?)\)")
@@ -35,8 +35,19 @@ def _match_entry(entry: str, system: System[Any]) -> re.Match[str] | None:
     """The trait and the value of one entry."""
     if len(entry) > _LONGEST_ENTRY:
         return None
-    worded = _WORDED_ENTRY.fullmatch(entry)
-    return worded if worded and system.is_value_word(worded[2]) else _ENTRY.fullmatch(entry)
+    found = _ENTRY.fullmatch(entry)
+    worded = None if found else _WORDED_ENTRY.fullmatch(entry)
+    if worded and any(_takes(system, trait, worded[2]) for trait in system.traits.matches(worded[1])[:1]):
+        return worded  # as in `Fight Good`
+    return found
+
+
+def _takes(system: System[Any], trait: str, typed: str) -> bool:
+    try:
+        system.sheet_value(trait, typed)
+    except Refusal:
+        return False
+    return True
 
 
 def _entries(text: str, system: System[Any]) -> Iterator[str]:
@@ -107,7 +118,8 @@ def read_edits(text: str, system: System[Any], values: Mapping[str, int], most: 
         if trait in edits:
             raise Refusal(f"{trait} is given twice. Give it once.")
         is_bonus_dice = found[2][-1] in "Bb"  # which are written +1B
-        if found[2][0] == "+" and not is_bonus_dice and not system.is_signed(trait):
+        # A value that can be negative is written with its sign.
+        if found[2][0] == "+" and not is_bonus_dice and not _takes(system, trait, "-1"):
             raise Refusal(f"'{found[2]}' reads as a change to {trait}. Type its new value, with no sign.", "syntax")
         edits[trait] = None if found[2].lower() in _UNSET else system.sheet_value(trait, found[2])
     return edits

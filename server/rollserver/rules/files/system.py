@@ -10,6 +10,7 @@ from rollserver.errors import Refusal
 from rollserver.rules.files import skills
 from rollserver.rules.files.binding import Binding
 from rollserver.rules.files.clauses import Modifier, option_usage
+from rollserver.rules.files.columns import FileColumns
 from rollserver.rules.files.model import Group, Mechanics, SystemFile
 from rollserver.rules.files.odds import chances_of_success
 from rollserver.rules.files.program import DIFF, FileTerms, Hand
@@ -157,6 +158,9 @@ class FileSystem(FileRules, System[FileTerms]):
             "Tracks": list(file.tracks),
         }
         return {heading: entries for heading, entries in (listing | more).items() if entries}
+
+    def columns(self) -> FileColumns:
+        return FileColumns(self._traits)
 
     def starting_tracks(self, values: Mapping[str, int]) -> tuple[Track, ...]:
         return tuple(map(Sheet(self._traits, Who("", values)).starting_track, self.config.tracks))

@@ -1,0 +1,35 @@
+"""How a spreadsheet of a system file's sheets reads."""
+
+from collections.abc import Collection
+
+from rollserver.errors import Refusal
+from rollserver.rules.columns import Columns
+from rollserver.rules.files.sheets import VALUE, Traits
+
+
+class FileColumns(Columns):
+    """A roster for a popular game has many columns besides its traits, and often bonuses that the rules work out."""
+
+    skips_other_columns = True
+
+    def __init__(self, traits: Traits) -> None:
+        self._traits = traits
+        self.takes_any_name = traits.open_group is not None
+
+    def _is_not_its_bonus(self, trait: str) -> bool:
+        group = self._traits.group(trait)
+        return group.rating != VALUE and group.range[0] >= 0
+
+    def reason_to_skip(self, trait: str, cells: Collection[str]) -> str:
+        group = self._traits.group(trait)
+        if group.proves != "rating" or not self._is_not_its_bonus(trait):
+            return ""
+        for cell in cells:
+            if cell.startswith(("+", "-")) or (cell.isdecimal() and len(cell) < 9 and int(cell) > group.range[1]):
+                kept = f"{group.range[0]} to {group.range[1]}"
+                return f"Skipped, as these are bonuses, which the game works out. A sheet holds {trait} as {kept}."
+        return ""
+
+    def check_number(self, trait: str, value: int, unit: str, has_plus: bool) -> None:
+        if has_plus and self._is_not_its_bonus(trait):
+            raise Refusal(f"This reads as a bonus, and a sheet holds the {trait} that the bonus is worked out from.")
