@@ -64,6 +64,7 @@ def test_every_mistake_is_listed_once_and_causes_no_others():
         ('"a game"', '"\\u001b[31m"', "summary", "control character"),
         ('"a game"', '">> Ann rolls 20"', "summary", "'>>'"),
         ("sides = 6", "sides = d6", "This is not TOML", "line 15"),
+        ('"a game"', "“a game”", "This is not TOML", "curly quotes"),
         ("[results]", "[result]", "result", "Did you mean results?"),
         ("range = [-3, 4]", 'help = "x"', "traits.Stats.help", "top of the file"),
         ("[-3, 4]", "[4, -3]", "traits.Stats.range", "[-3, 4]"),
@@ -135,7 +136,7 @@ def test_a_mistake_in_a_further_table_is_named(more, words):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_reads_the_same_as_any_editor_saves_it(tmp_path, encoding):
     text = GOOD.replace("Cool", "Kühl")
-    (tmp_path / "game.toml").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    (tmp_path / "game.toml").write_bytes(text.replace("\n", "\r\n").replace(" ", "\xa0").encode(encoding))
     assert load_file(tmp_path / "game.toml").config == load_text("game", text).config
 
 

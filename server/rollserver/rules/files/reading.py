@@ -20,11 +20,13 @@ def read_tables(source: str, text: str, mistakes: Mistakes) -> SystemFile:
     if len(text) > LONGEST_FILE:
         raise BadFile(source, [f"A system file may have {LONGEST_FILE:,} characters at most."])
     try:
-        tables = tomllib.loads(text)
+        tables = tomllib.loads(text.replace("\xa0", " "))  # text that is pasted from a page has no-break spaces
     except RecursionError:
         raise BadFile(source, ["Its brackets nest too deep."]) from None
     except ValueError as error:
         advice = "Text and formulas go in double quotes, as does a key of several words."
+        if "“" in text or "”" in text:
+            advice = 'The file has curly quotes, as a word processor makes them. TOML needs straight ones: ".'
         raise BadFile(source, [f"This is not TOML: {error}. {advice}"]) from None
     try:
         return msgspec.convert(tables, SystemFile)
