@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 Fate = Literal["kept", "dropped", "rerolled", "exploded", "success", "failure"]
 Tone = Literal["good", "bad", "mixed", "neutral"]
+FATE_SYMBOLS = {-1: "-", 0: " ", 1: "+"}
 
 
 class Die(Struct, frozen=True, omit_defaults=True):

@@ -64,6 +64,7 @@ def test_a_value_that_is_refused(name, trait, typed, words):
 
 def test_free_keeps_one_spelling_and_no_name_that_a_sentence_would_cut():
     assert {game("free").sheet_trait(typed, {}) for typed in ("bad  luck", "BAD LUCK")} == {"Bad Luck"}
+    assert game("free").sheet_trait("hp", {}) == "HP"
     for typed in ("=cmd", "d6", "Word to Bo", "x" * 41, "[K7QF2M]"):
         with pytest.raises(Refusal, match="cannot be a trait"):
             game("free").sheet_trait(typed, {})
@@ -86,7 +87,7 @@ def test_tracks_start_from_the_sheet():
 
 def test_a_trait_follows_its_track_and_so_is_not_on_the_sheet():
     assert game("coc").level(Who("Ann", {"Power": 70}, tracks=(Track("Sanity", 12, 99),)), "SAN").value == 12
-    assert "SAN" not in [level.trait for level in game("coc").sheet({})["Characteristics"]]
+    assert "Sanity Roll" not in [level.trait for level in game("coc").sheet({})["Characteristics"]]
 
 
 @pytest.mark.parametrize(

@@ -128,7 +128,8 @@ class Binding:
 
         reads_another = len(self._passive) > passive_before
         # No refusal may depend on a sheet that the asker cannot read, so such a side is cut down to the limits.
-        if (party.who.readable or not sheet.reads) and not reads_another and not self._withheld:
+        is_own = party.who.readable or not sheet.reads
+        if is_own and not reads_another and "dice" not in self._withheld:
             self._check(hand, sheet, numbers)
         part = part_for(party, subject.label, sheet.reads, " ".join(typed), self._bare_label(subject))
         withheld = {*self._withheld, *(_TOLD_BY_A_MODIFIER if reads_another else ())}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rollserver.rules.cards import Die, Fate
+from rollserver.rules.cards import FATE_SYMBOLS, Die, Fate
 from rollserver.rules.dice import RolledDie, Roller
 from rollserver.rules.files.formulas import FACE, compiled
 from rollserver.rules.files.model import DiceRule
@@ -29,10 +29,16 @@ def items_of(program: Program, hand: Hand, most_dice: int, drawn: list[Die]) -> 
         sides, label = pool.sides or len(pool.faces), "" if name == "main" else name
         for die in rolled.dice:
             for face, fates in _throws(die, tuple(_marks(program, hand, rule, numbers | {FACE: die.value}))):
-                items.append(Die(face, sides, fates, label, rule.symbols_on(face) if rule.has_symbols else ""))
+                items.append(Die(face, sides, fates, label, _symbol(rule, face)))
     for (count, sides), rolled in zip(hand.extra, thrown[len(program.mechanics.dice) :], strict=True):
         items += ["+" if count > 0 else "-", *(Die(face, sides) for face in rolled.kept)]
     return items
+
+
+def _symbol(rule: DiceRule, face: int) -> str:
+    if rule.has_symbols:
+        return rule.symbols_on(face)
+    return FATE_SYMBOLS[face] if set(rule.faces) == FATE_SYMBOLS.keys() else ""
 
 
 def _throws(die: RolledDie, marks: tuple[Fate, ...]) -> Iterator[tuple[int, tuple[Fate, ...]]]:

@@ -70,7 +70,7 @@ class Traits:
         """The name under which a sheet keeps a trait. An unlisted one has one spelling, however it is typed."""
         if self.open_group is None:
             return self._find_listed(typed)
-        name = self.names.exact(typed) or " ".join(word.capitalize() for word in typed.split())
+        name = self.names.exact(typed) or _spelled(typed)
         if name not in self._groups and (not is_name(name) or needs_quotes(name)):
             rule = (
                 f"up to {LONGEST_NAME} letters, digits and spaces, and no word that +roll reads, such as 'to' or 'd6'"
@@ -93,6 +93,14 @@ class Traits:
         elif value is None or not group.range[0] <= value <= group.range[1]:
             raise Refusal(f"{trait} takes a whole number from {group.range[0]} to {group.range[1]}, not '{typed}'.")
         return value
+
+
+def _spelled(typed: str) -> str:
+    """`Bad Luck`, or `HP`."""
+    words = typed.split()
+    if len(words) == 1 and len(words[0]) == 2:
+        return words[0].upper()
+    return " ".join(word.capitalize() for word in words)
 
 
 def written(number: int, group: Group) -> str:

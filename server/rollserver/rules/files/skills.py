@@ -37,13 +37,7 @@ def added(system_id: str, file: SystemFile, typed: str, definition: str) -> Syst
             return file
         file = removed(file, name)
         group = file.traits[heading]
-    if bool(linked) != bool(group.linked) and not (group.linked and group.names and not linked):
-        if linked:
-            raise Refusal(f"The traits under {heading} are linked to no other. Type: +skill/add {name}={heading}")
-        usual = next(iter(group.linked.values()))
-        raise Refusal(f"Name the trait that it is linked to, as in: +skill/add {name}={heading} ({usual})", "syntax")
-    if linked == name or (linked and traits.group(linked).linked):
-        raise Refusal(f"{name} cannot be linked to {linked}. Name a trait that is not itself linked.")
+    _check_link(traits, name, heading, linked)
     if sum(len(each.traits()) for each in file.traits.values()) >= MOST_TRAITS:
         raise Refusal(f"A system has {MOST_TRAITS:,} traits at most.", "limit")
     if linked:
@@ -51,6 +45,18 @@ def added(system_id: str, file: SystemFile, typed: str, definition: str) -> Syst
     else:
         group = replace(group, names=(*group.names, name))
     return replace(file, traits=file.traits | {heading: group})
+
+
+def _check_link(traits: Traits, name: str, heading: str, linked: str) -> None:
+    group = traits.file.traits[heading]
+    if linked and not group.linked:
+        raise Refusal(f"The traits under {heading} are linked to no other. Type: +skill/add {name}={heading}")
+    if not linked and group.linked and not group.names:
+        usual = next(iter(group.linked.values()))
+        raise Refusal(f"Name the trait that it is linked to, as in: +skill/add {name}={heading} ({usual})", "syntax")
+    # A trait that is worked out from others could lead back to this one.
+    if linked and (linked == name or traits_read_by(traits.file)[linked]):
+        raise Refusal(f"{name} cannot be linked to {linked}. Name a trait that is not itself linked or worked out.")
 
 
 def _place(file: SystemFile, traits: Traits, definition: str) -> tuple[str, str]:
@@ -61,13 +67,10 @@ def _place(file: SystemFile, traits: Traits, definition: str) -> tuple[str, str]
         return headings.find(first), traits.names.find(second)
     if not first:
         return usual_group(file), ""
-    if (
-        not headings.exact(first)
-        and (traits.names.exact(first) or not headings.matches(first))
-        and traits.names.matches(first)
-    ):
-        return usual_group(file), traits.names.find(first)
-    return headings.find(first), ""
+    is_heading = headings.exact(first) or (headings.matches(first) and not traits.names.exact(first))
+    if is_heading or not traits.names.matches(first):
+        return headings.find(first), ""
+    return usual_group(file), traits.names.find(first)
 
 
 def removed(file: SystemFile, name: str) -> SystemFile:

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from rollserver.rules.cards import Die, Fate, Row
+from rollserver.rules.cards import FATE_SYMBOLS, Die, Fate, Row
 from rollserver.rules.dice import RolledDie
 from rollserver.rules.drawing import ThrownDice
 from rollserver.rules.facts import Repeat, Side
 from rollserver.rules.straight.resolution import Throw, ThrownPool
 from rollserver.rules.straight.terms import StraightTerms
-
-_FATE_SYMBOLS = {-1: "-", 0: " ", 1: "+"}
 
 
 def rows_of(terms: StraightTerms, entrant: int, side: Side, drawn: list[int]) -> list[Row]:
@@ -28,7 +26,7 @@ def rows_of(terms: StraightTerms, entrant: int, side: Side, drawn: list[int]) ->
 
 def _throws_of(die: RolledDie, pool: ThrownPool) -> Iterator[Die | str]:
     def shown(face: int, *fates: Fate) -> Die:
-        return Die(face, pool.sides, fates, symbol=_FATE_SYMBOLS[face] if pool.dice.fate else "")
+        return Die(face, pool.sides, fates, symbol=FATE_SYMBOLS[face] if pool.dice.fate else "")
 
     keeping: list[Fate] = []
     if pool.dice.keep or pool.is_choice:
