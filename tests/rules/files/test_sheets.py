@@ -113,6 +113,7 @@ def test_a_trait_can_be_added_to_any_group(name, definition, heading, entry):
     [
         ("d20", "Sailing", "", "linked to"),
         ("d20", "Sailing", "Stealth", "not itself linked"),
+        ("d20", "Sailing", "Passive Insight", "worked out"),
         ("wod", "Sailing", "Skills (Wits)", "linked to no other"),
         ("wod", "Sailing", "Hobbies", "no group"),
         ("wod", "Health", "", "is a track"),

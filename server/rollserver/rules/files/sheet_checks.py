@@ -12,7 +12,7 @@ from rollserver.rules.files.sheets import LINKED, LONGEST_NAME, VALUE, is_name
 from rollserver.text.vocabulary import fold
 
 MOST_TRAITS, _MOST_GROUPS, _MOST_TRACKS, _MOST_RUNGS = 500, 20, 12, 30
-_MOST_DERIVED_PARTS = 3000  # in all the formulas that a sheet works out
+_MOST_DERIVED_PARTS = 10_000  # in all the formulas that a sheet works out
 _LONGEST_CHAIN = 6  # of traits, each worked out from the next
 
 
@@ -125,23 +125,19 @@ def _names_in(*formulas: Formula | None) -> set[str]:
     return {name for formula in _compiled(*formulas) for name in (*formula.names, *formula.ratings)}
 
 
-def _sheet_formulas(file: SystemFile) -> dict[str, tuple[Formula | None, ...]]:
-    """The formulas behind each trait and track."""
-    formulas: dict[str, tuple[Formula | None, ...]] = {
-        name: (track.start, track.most) for name, track in file.tracks.items()
-    }
-    for group in file.traits.values():
-        for name in group.traits():
-            formulas[name] = (group.derived.get(name, group.defaults.get(name, group.default)), group.rating)
-    return formulas
+def _formulas_behind(group: Group, trait: str) -> tuple[Formula, Formula]:
+    return group.derived.get(trait, group.defaults.get(trait, group.default)), group.rating
+
+
+def names_behind(group: Group, trait: str) -> set[str]:
+    """The traits and tracks that one trait is worked out from."""
+    names = _names_in(*_formulas_behind(group, trait)) - {VALUE, LINKED}
+    return names | {group.linked[trait]} if trait in group.linked else names
 
 
 def _sheet_reads(file: SystemFile) -> dict[str, set[str]]:
-    reads = {name: _names_in(*formulas) - {VALUE, LINKED} for name, formulas in _sheet_formulas(file).items()}
-    for group in file.traits.values():
-        for name, linked in group.linked.items():
-            reads[name].add(linked)
-    return reads
+    reads = {name: _names_in(track.start, track.most) for name, track in file.tracks.items()}
+    return reads | {name: names_behind(group, name) for group in file.traits.values() for name in group.traits()}
 
 
 def traits_read_by(file: SystemFile) -> dict[str, set[str]]:
@@ -156,8 +152,8 @@ def traits_read_by(file: SystemFile) -> dict[str, set[str]]:
 
 
 def _check_chains(mistakes: Mistakes, file: SystemFile) -> None:
-    parts = sum(formula.size for formulas in _sheet_formulas(file).values() for formula in _compiled(*formulas))
-    if parts > _MOST_DERIVED_PARTS:
+    behind = [_formulas_behind(group, name) for group in file.traits.values() for name in group.traits()]
+    if sum(formula.size for formulas in behind for formula in _compiled(*formulas)) > _MOST_DERIVED_PARTS:
         mistakes.add("traits", "The formulas of a sheet are too long in all. Shorten them, or list fewer traits.")
     reads, lengths = _sheet_reads(file), dict[str, int]()
     try:

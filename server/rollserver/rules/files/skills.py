@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rollserver.errors import Refusal
 from rollserver.rules.files.model import SystemFile
-from rollserver.rules.files.sheet_checks import MOST_TRAITS, traits_read_by
+from rollserver.rules.files.sheet_checks import MOST_TRAITS, names_behind, traits_read_by
 from rollserver.rules.files.sheets import Traits
 from rollserver.text.vocabulary import Vocabulary, fold
 from rollserver.text.wording import listed
@@ -55,7 +55,7 @@ def _check_link(traits: Traits, name: str, heading: str, linked: str) -> None:
         usual = next(iter(group.linked.values()))
         raise Refusal(f"Name the trait that it is linked to, as in: +skill/add {name}={heading} ({usual})", "syntax")
     # A trait that is worked out from others could lead back to this one.
-    if linked and (linked == name or traits_read_by(traits.file)[linked]):
+    if linked and (linked == name or names_behind(traits.group(linked), linked)):
         raise Refusal(f"{name} cannot be linked to {linked}. Name a trait that is not itself linked or worked out.")
 
 
