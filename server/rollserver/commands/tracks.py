@@ -8,7 +8,6 @@ from heapq import merge
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from rollgrammar import plain
 from rollserver.commands.arguments import (
     PAGE_LENGTH,
     cut_page,
@@ -17,6 +16,14 @@ from rollserver.commands.arguments import (
     page_text,
     read_title,
     take_page,
+)
+from rollserver.commands.track_targets import (
+    LONGEST_TYPED,
+    Target,
+    find_track,
+    is_here,
+    whose_and_what,
+    whose_and_which,
 )
 from rollserver.engine import tracks as engine
 from rollserver.engine.command import SYSTEM, command
@@ -28,78 +35,18 @@ from rollserver.store.archive import Archive
 from rollserver.text.vocabulary import shortened
 from rollserver.views.events.tracks import TrackEdit, TrackHistory
 from rollserver.views.secrecy import tracks as secrecy
-from rollserver.views.secrecy.characters import check_may_read_sheet
 from rollserver.views.tracks import clocks_event, history_entry, tracks_event
 from rollserver.world.entities import Character
 from rollserver.world.track_changes import Entry
 from rollserver.world.tracks import LEVEL, Holder, clock_holders, read_level, still_exists, tracks_of
 
-_LONGEST_TYPED = 200
 _LONGEST_REASON = 200
 _NEW_TRACK = re.compile(rf"(?P<name>.+?)[\s:=]+{LEVEL}")
 _CHANGE = re.compile(
     r"(?P<name>.+?)(?:\s*(?P<sign>[-+])\s*(?P<amount>[^\s-]+)|[\s:=]+(?P<value>[0-9]{1,9}|full))", re.IGNORECASE
 )
-_LEVEL_ALONE = re.compile(rf"[-+]?{LEVEL}")
-_WORDS = re.compile(r"[^\d,]+")  # and so no range or list of names
 _NUMBER = re.compile("[0-9]{1,9}")
 _DICE = re.compile(r"[0-9]*d[0-9]", re.IGNORECASE)
-#: Each target is one character, or the clocks here, which the scene and the room may both hold.
-Target = list[Holder]
-
-
-def _is_here(typed: str) -> bool:
-    return typed.strip().lower() == "here"
-
-
-def _targets(context: CommandContext, names: str) -> list[Target]:
-    if _is_here(names):
-        return [secrecy.clocks_kept_by(context.world, context.me)]
-    characters = context.named_or_all(context.characters, names)
-    if not characters:
-        raise Refusal("No players are here. Name someone.", "not_found")
-    for character in characters:
-        check_may_read_sheet(context.world, context.me, character)
-    return [[Holder(each.id, context.system.id)] for each in characters]
-
-
-def _is_a_name(context: CommandContext, typed: str) -> bool:
-    return len(typed) > _LONGEST_TYPED or _is_here(typed) or context.characters.exact(typed.strip()) is not None
-
-
-def _whose_and_which(context: CommandContext, text: str) -> tuple[list[Target], str]:
-    """For a command whose track is optional. One's own track may stand alone."""
-    names, equals, name = (part.strip() for part in text.partition("="))
-    if len(name) > _LONGEST_TYPED:
-        raise context.misused()
-    own = tracks_of(context.world, Holder(context.me.id, context.system.id))
-    if not equals and not _is_a_name(context, names) and track_named(own, names):
-        names, name = "me", names
-    return _targets(context, names or "me"), name
-
-
-def _whose_and_what(context: CommandContext, text: str) -> tuple[list[Target], str]:
-    """With no names, as in `Gold -5` or `Gold=20`, it is one's own track."""
-    names, equals, what = text.partition("=")
-    is_level = _LEVEL_ALONE.fullmatch(what.strip()) is not None
-    if not equals or (is_level and not _is_a_name(context, names) and _WORDS.fullmatch(names)):
-        names, what = "me", text.replace("=", " ", 1)
-    if not names.strip() or not what.strip() or len(what) > _LONGEST_TYPED:
-        raise context.misused()
-    return _targets(context, names), plain(what).strip()
-
-
-def _find(context: CommandContext, target: Target, typed: str) -> tuple[Holder, Track]:
-    held = {track: holder for holder in reversed(target) for track in tracks_of(context.world, holder)}
-    who = context.world.name_of(target[0].id) if target[0].system else "here"
-    see = f"+tracks {who} lists them, and +track/add makes one."
-    names = track_names(tuple(held), "track" if target[0].system else "clock", see)
-    try:
-        name = names.find(typed)
-    except Refusal as refusal:  # among several targets, say whose it is
-        message = refusal.message.replace("There is no track", f"{who} has no track")
-        raise Refusal(message, refusal.code) from None
-    return [(holder, track) for track, holder in held.items() if track.name == name][-1]
 
 
 @command(
@@ -116,7 +63,7 @@ def show(context: CommandContext) -> None:
     that are shown."""
     world, me, system = context.world, context.me, context.system.id
     clocks = secrecy.clocks_seen(world, me.room, me)
-    if _is_here(context.text):
+    if is_here(context.text):
         context.reply(clocks_event(system, clocks))
         return
     character = context.characters.one(context.text or "me")
@@ -139,7 +86,7 @@ def add(context: CommandContext) -> None:
     """Makes a track, or replaces one of that name. It is as secret as its sheet; with /shown it stands in look and
     +init. With /harm it is marked upwards, as stress is. here makes a clock, which ends with the scene if you run one.
     You make your own tracks until your sheet is approved."""
-    targets, what = _whose_and_what(context, context.text)
+    targets, what = whose_and_what(context, context.text)
     typed = _NEW_TRACK.fullmatch(what)
     if not typed:
         raise context.misused("Give a name and a number of 0 or more, as in Health 12/12.")
@@ -182,17 +129,17 @@ def change(context: CommandContext) -> None:
     Once your sheet is approved you can only spend what you have, or mark a track that counts harm. A change by a
     monitor, or by a runner to the scene's NPCs and clocks, stops at 0 and at the track's most."""
     text, _, reason = (part.strip() for part in context.text.partition("#"))
-    if "=" not in text and not _CHANGE.fullmatch(text[:_LONGEST_TYPED]):
+    if "=" not in text and not _CHANGE.fullmatch(text[:LONGEST_TYPED]):
         raise context.misused("+tracks lists tracks, and this changes one.")
     if len(reason) > _LONGEST_REASON:
         raise Refusal(f"A reason has {_LONGEST_REASON} characters at most.", "limit")
     if reason:
         check_not_muted(context)
-    targets, what = _whose_and_what(context, text)
+    targets, what = whose_and_what(context, text)
     typed = _CHANGE.fullmatch(what)
     if not typed:
         raise context.misused("To give a track another most, use +track/add." if "/" in what else "")
-    found = [_find(context, target, typed["name"]) for target in targets]
+    found = [find_track(context, target, typed["name"]) for target in targets]
     if typed["sign"]:
         amount, is_gain = _amount(context, typed["amount"]), typed["sign"] == "+"
         changes = [engine.gain_or_loss(context, holder, track, is_gain, amount) for holder, track in found]
@@ -229,10 +176,10 @@ def _value(track: Track, typed: str) -> int:
 )
 def remove(context: CommandContext) -> None:
     """Removes a track or a clock. Those that the system gives every character stay."""
-    targets, what = _whose_and_what(context, context.text)
+    targets, what = whose_and_what(context, context.text)
     changes = []
     for target in targets:
-        holder, track = _find(context, target, what)
+        holder, track = find_track(context, target, what)
         engine.check_may_edit(context, holder)
         values = context.world.sheet(holder.id, holder.system).values
         if holder.system and track_named(context.system.starting_tracks(values), track.name):
@@ -265,7 +212,7 @@ def undo(context: CommandContext) -> None:
     you made, for all its targets. Type it again to go further back."""
     world, archive = context.world, context.game.store.archive
     if context.text:
-        targets, name = _whose_and_which(context, context.text)
+        targets, name = whose_and_which(context, context.text)
         entries = [_last_entry(context, target, name) for target in targets]
     else:
         entries = archive.tracks.latest_by(context.me.id)
@@ -303,7 +250,7 @@ def _title(context: CommandContext, target: Target, name: str) -> str:
 async def history(context: CommandContext) -> None:
     """Lists the changes to tracks, newest first: who made each, when and why."""
     text, page = take_page(context.text)
-    (target, *others), name = _whose_and_which(context, text)
+    (target, *others), name = whose_and_which(context, text)
     if others:
         raise context.misused("Name one character.")
     found, has_more = await context.from_archive(

@@ -7,9 +7,9 @@ from msgspec import UNSET
 from rollserver.text.prose import format_prose
 from rollserver.views.events.rooms import RoomChanged, RoomListed, RoomShown
 from rollserver.views.events.scenes import InitiativeOrder, Place, Scene, SceneChange, SceneChanged
-from rollserver.views.events.tracks import Status
+from rollserver.views.events.tracks import Status, track_shape
 from rollserver.views.secrecy.tracks import clocks_seen
-from rollserver.views.tracks import format_status, statuses, track_shape
+from rollserver.views.tracks import format_status, statuses
 from rollserver.world import entities
 from rollserver.world.entities import Character, Room
 from rollserver.world.world import World

@@ -8,6 +8,7 @@ from rollserver.rules.tracks import Track
 from rollserver.text.times import format_moment
 from rollserver.text.wording import listed, quoted
 from rollserver.views.events import tracks as events
+from rollserver.views.events.tracks import condition_shape, track_shape
 from rollserver.views.secrecy.tracks import Seen, is_shown, seen_by_anyone
 from rollserver.world.entities import Condition
 from rollserver.world.track_changes import Entry, TrackChange
@@ -16,20 +17,6 @@ from rollserver.world.world import World
 
 #: How many shown tracks and conditions `look` or `+init` lists.
 MOST_LISTED = 120
-
-
-def track_shape(track: Track) -> events.Track:
-    return events.Track(name=track.name, value=track.value, most=track.most, shown=track.shown, harm=track.harm)
-
-
-def condition_shape(condition: Condition) -> events.Condition:
-    return events.Condition(
-        name=condition.name,
-        modifier=condition.modifier,
-        scope=condition.scope,
-        term=str(condition.term or ""),
-        shown=condition.shown,
-    )
 
 
 def format_status(tracks: Iterable[events.Track], conditions: Iterable[events.Condition] = ()) -> str:

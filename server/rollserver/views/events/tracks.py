@@ -4,7 +4,9 @@ from typing import Literal
 
 from msgspec import UNSET, UnsetType
 
+from rollserver.rules import tracks as rules
 from rollserver.views.events.base import Event, Shape
+from rollserver.world import entities
 from rollserver.world.track_changes import How
 
 ConditionChange = Literal["given", "lifted", "ended"]
@@ -28,6 +30,20 @@ class Condition(Shape, frozen=True, kw_only=True):
     scope: str = ""
     term: str = ""
     shown: bool = False
+
+
+def track_shape(track: rules.Track) -> Track:
+    return Track(name=track.name, value=track.value, most=track.most, shown=track.shown, harm=track.harm)
+
+
+def condition_shape(condition: entities.Condition) -> Condition:
+    return Condition(
+        name=condition.name,
+        modifier=condition.modifier,
+        scope=condition.scope,
+        term=str(condition.term or ""),
+        shown=condition.shown,
+    )
 
 
 class Status(Shape, frozen=True, kw_only=True):

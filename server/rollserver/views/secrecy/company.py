@@ -4,8 +4,8 @@ from collections.abc import Container, Iterator
 
 from rollserver.text.wording import natural_order
 from rollserver.views.events.live_view import Present
+from rollserver.views.events.tracks import condition_shape, track_shape
 from rollserver.views.secrecy.tracks import seen_by, seen_by_anyone
-from rollserver.views.tracks import condition_shape, track_shape
 from rollserver.world.entities import Character
 from rollserver.world.tracks import Holder
 from rollserver.world.world import World

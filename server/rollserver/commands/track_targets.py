@@ -1,0 +1,71 @@
+"""Reading whose tracks a command means, and which of them."""
+
+import re
+
+from rollgrammar import plain
+from rollserver.engine.context import CommandContext
+from rollserver.errors import Refusal
+from rollserver.rules.tracks import Track, track_named, track_names
+from rollserver.views.secrecy import tracks as secrecy
+from rollserver.views.secrecy.characters import check_may_read_sheet
+from rollserver.world.tracks import LEVEL, Holder, tracks_of
+
+LONGEST_TYPED = 200
+_LEVEL_ALONE = re.compile(rf"[-+]?{LEVEL}")
+_WORDS = re.compile(r"[^\d,]+")  # and so no range or list of names
+#: Each target is one character, or the clocks here, which the scene and the room may both hold.
+Target = list[Holder]
+
+
+def is_here(typed: str) -> bool:
+    return typed.strip().lower() == "here"
+
+
+def _targets(context: CommandContext, names: str) -> list[Target]:
+    if is_here(names):
+        return [secrecy.clocks_kept_by(context.world, context.me)]
+    characters = context.named_or_all(context.characters, names)
+    if not characters:
+        raise Refusal("No players are here. Name someone.", "not_found")
+    for character in characters:
+        check_may_read_sheet(context.world, context.me, character)
+    return [[Holder(each.id, context.system.id)] for each in characters]
+
+
+def _is_a_name(context: CommandContext, typed: str) -> bool:
+    return len(typed) > LONGEST_TYPED or is_here(typed) or context.characters.exact(typed.strip()) is not None
+
+
+def whose_and_which(context: CommandContext, text: str) -> tuple[list[Target], str]:
+    """For a command whose track is optional. One's own track may stand alone."""
+    names, equals, name = (part.strip() for part in text.partition("="))
+    if len(name) > LONGEST_TYPED:
+        raise context.misused()
+    own = tracks_of(context.world, Holder(context.me.id, context.system.id))
+    if not equals and not _is_a_name(context, names) and track_named(own, names):
+        names, name = "me", names
+    return _targets(context, names or "me"), name
+
+
+def whose_and_what(context: CommandContext, text: str) -> tuple[list[Target], str]:
+    """With no names, as in `Gold -5` or `Gold=20`, it is one's own track."""
+    names, equals, what = text.partition("=")
+    is_level = _LEVEL_ALONE.fullmatch(what.strip()) is not None
+    if not equals or (is_level and not _is_a_name(context, names) and _WORDS.fullmatch(names)):
+        names, what = "me", text.replace("=", " ", 1)
+    if not names.strip() or not what.strip() or len(what) > LONGEST_TYPED:
+        raise context.misused()
+    return _targets(context, names), plain(what).strip()
+
+
+def find_track(context: CommandContext, target: Target, typed: str) -> tuple[Holder, Track]:
+    held = {track: holder for holder in reversed(target) for track in tracks_of(context.world, holder)}
+    who = context.world.name_of(target[0].id) if target[0].system else "here"
+    see = f"+tracks {who} lists them, and +track/add makes one."
+    names = track_names(tuple(held), "track" if target[0].system else "clock", see)
+    try:
+        name = names.find(typed)
+    except Refusal as refusal:  # among several targets, say whose it is
+        message = refusal.message.replace("There is no track", f"{who} has no track")
+        raise Refusal(message, refusal.code) from None
+    return [(holder, track) for track, holder in held.items() if track.name == name][-1]
