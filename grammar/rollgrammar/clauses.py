@@ -72,6 +72,10 @@ def _with_specialty(terms: Terms, words: Words) -> Terms:
     return (*terms[:-1], replace(last, value=Phrase((*last.value.words, Word("/", "/"), *words))))
 
 
+def _read_rated(tokens: pp.ParseResults) -> list[Terms]:
+    return [(Term(Rated(tokens[0], int(tokens[1]))),)]
+
+
 def _names_an_owner(tokens: pp.ParseResults) -> bool:
     return any(word.possessive for word in tokens[0])
 
@@ -101,8 +105,9 @@ more_modifiers = and_ + (step | signed_terms)
 modifiers = ((step | unsigned | expression) + more_modifiers[...]).set_parse_action(_read_modifiers)
 
 # vs Heroic (21)
-rated = phrase + opening_bracket + token("[1-9][0-9]*") + closing_bracket
-rated.set_parse_action(lambda tokens: [(Term(Rated(tokens[0], int(tokens[1]))),)])
+rated = (phrase + opening_bracket + token("[1-9][0-9]*") + closing_bracket).set_parse_action(_read_rated)
+# After `vs`, the (+4) of `Great (+4)` reads as an opponent's modifier, and only a look-up can tell that it is none.
+signed_rated = (phrase + opening_bracket + token("[-+]?[0-9]+") + closing_bracket).set_parse_action(_read_rated)
 
 # vs Nim's Fighting (Axes) (at +1) and Mick
 their_specialty = phrase.copy().add_condition(_names_an_owner) + specialty
@@ -114,7 +119,7 @@ opponents = (opponent + (and_ + opponent | their_modifiers)[...]).set_parse_acti
 # against a difficulty of 8
 against_a = (versus | lead_in("at", "with")) + pp.Opt(lead_in("a", "an"))
 of = pp.one_of(": =").suppress() | lead_in("of")
-difficulty = pp.Opt(against_a) + keyword("diff", "difficulty") + pp.Opt(of) + (rated | expression)
+difficulty = pp.Opt(against_a) + keyword("diff", "difficulty") + pp.Opt(of) + (signed_rated | expression)
 
 # vs DC 15. Only a space tells that from a character called DC1.
 armour_class = against_a + token("[da]c(?= [0-9])").suppress() | token("[da]c(?= ?[0-9])").suppress()
@@ -136,7 +141,9 @@ citation = (token("(?:helped|hindered)(?= )") + lead_in("by") + receipt).set_par
 option_name = pp.Opt(lead_in("a", "an")) + token(OPTION_NAME).set_parse_action(lambda tokens: tokens[0].lower())
 option_value = token(rf"[-+]?[0-9]+{END}").set_parse_action(lambda tokens: int(tokens[0]))
 name_first = (option_name + pp.Opt(pp.Opt(of) + option_value)).set_parse_action(lambda tokens: Option(*tokens))
-value_first = (option_value + option_name).set_parse_action(lambda tokens: Option(tokens[1], tokens[0]))
+value_first = (option_value + pp.Opt("-").suppress() + option_name).set_parse_action(
+    lambda tokens: Option(tokens[1], tokens[0])
+)
 option = name_first | value_first
 options = (lead_in("with") + option + (pp.Opt(and_) + option)[...]).set_parse_action(as_tuple)
 edge = token(EDGE).set_parse_action(lambda tokens: [(Option(tokens[0].lower()),)])

@@ -57,7 +57,7 @@ _PLAIN = str.maketrans(
     dict.fromkeys("‘’‚‛ʼ′`´", "'")
     | dict.fromkeys("“”„‟″«»", '"')
     | dict.fromkeys("‐‑‒–—―−﹣－", "-")
-    | {"×": "*", "÷": "/", "≥": ">=", "≤": "<=", "＋": "+", "\u00a0": " "}
+    | {"×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≧": ">=", "≦": "<=", "＋": "+", "\u00a0": " "}
     | {"ſ": "s", "ı": "i", "İ": "I"}  # a case-blind pattern takes these for ASCII letters, but lower() does not
 )
 

@@ -117,6 +117,10 @@ def test_what_may_be_private_is_not_offered_to_the_room(ann, typed):
     assert not offers_in(ann.refused(f"+roll {typed}"))
 
 
+def test_a_loose_option_is_offered_as_one(ann):
+    assert offers_in(ann.refused("+roll/v5 5 hunger 2")) == ["+roll/v5 5 with hunger 2"]
+
+
 def test_an_offer_keeps_the_verb_and_switches(ann):
     assert offers_in(ann.refused("+r/secret 2d6 damage")) == ["+r/secret 2d6 # damage"]
 

@@ -40,6 +40,13 @@ def ann(table):
         ("chronicle Fighting (Long Blades) +2 vs Heroic (21)", (1, 2, 3), "(21): 2D+1B+2"),
         ("chronicle Fighting against the guard's passive Awareness", (1, 2), "against Guard's passive Awareness"),
         ("chronicle Fighting vs Guard's Awareness (Notice)", (1, 2), "against Guard's passive Awareness/Notice"),
+        ("chronicle fighting vs hard (+2)", (1, 2), "vs hard+2 (17)"),
+        ("fate 2 vs Great (+4)", (2, 2, 2, 2), "difficulty 4,"),
+        ("fate 2 diff Poor (-1)", (2, 2, 2, 2), "difficulty -1,"),
+        ("fate 2 at 2 harder", (2, 2, 2, 2), "total 0"),
+        ("d20 Strength save dc 12 with advantage", (3, 12), "total 12, difficulty 12, success"),
+        ("d20 5 at +1d4 adv", (3, 12, 1), "total 18"),
+        ("cofd 1 with 9-again", (9, 1), "with again 9"),
         ("argo str vs the str", (3, 3, 3, 6, 6, 4), "against Theodora"),
     ],
 )
@@ -52,6 +59,7 @@ def test_a_sentence_from_the_books(ann, line, dice, shown):
     ("line", "advice"),
     [
         ("chronicle fighting vs Heroic (20)", "Heroic is 21 in this game, not 20"),
+        ("fate 2 vs Great (+3)", "Great is 4 in this game, not 3"),
         ("argo str vs guard (2)", "needs its sign"),
         ("argo str with advantage", "'with advantage' is not used in argo"),
         ("dice 2d6 with hunger 2", "'with hunger' is not used in straight dice"),

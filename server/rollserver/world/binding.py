@@ -10,7 +10,18 @@ from msgspec.structs import replace
 
 from rollconfig import Limits
 from rollgrammar import needs_quotes, parse_roll, quote_names, split_reason
-from rollgrammar.syntax import Opposition, Phrase, Product, Rated, RollSentence, Term, Terms, Words, format_words
+from rollgrammar.syntax import (
+    Number,
+    Opposition,
+    Phrase,
+    Product,
+    Rated,
+    RollSentence,
+    Term,
+    Terms,
+    Words,
+    format_words,
+)
 from rollserver.errors import Refusal, past_limit
 from rollserver.rules.facts import Side
 from rollserver.rules.model import Party, Plan, Request, Who
@@ -205,10 +216,19 @@ class RollBinder:
             elif against:
                 raise Refusal("The difficulty is given twice. Give it once.", "syntax")
             else:
-                against = each.terms + each.modifiers
+                against = self._difficulty(each)
         if len({party.who.id for party in opponents}) < len(opponents):
             raise Refusal("An opponent is named twice. Name each once.")
         return opponents, against
+
+    def _difficulty(self, typed: Opposition) -> Terms:
+        """System files print a ladder as `Great (+4)`. In the built-in systems that number is added to the name's."""
+        terms = typed.terms + typed.modifiers
+        if self.system.definition and len(typed.terms) == len(typed.modifiers) == 1:
+            name, number = terms
+            if isinstance(name.value, Phrase) and isinstance(number.value, Number):
+                return (Term(Rated(name.value.words, number.sign * number.value.value)),)
+        return terms
 
     def _check_rated(self, rated: Rated) -> None:
         """`vs Heroic (21)` is a difficulty, while `vs Nim (2)` lacks a sign."""

@@ -88,6 +88,8 @@ class _Mender:
         if after.lstrip().startswith(("+", "-")):
             return self._accepted([f"{before}[{words}]{after}"], reason)
         accepted = partial(self._accepted, reason=reason, mend_again=False)
+        if as_options := accepted([f"{before} with {loose.string}"]):
+            return as_options
         as_audience = accepted([f"{before} to {words}{after}"])
         as_reason = accepted([f"{before}{after} # {words}"]) or accepted([f"{before} # {loose.string}"])
         return as_audience + as_reason + accepted([f"{before}+{words}{after}"])
