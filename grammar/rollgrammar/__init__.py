@@ -4,7 +4,7 @@ from rollgrammar.errors import SentenceError
 from rollgrammar.lexicon import KEYWORDS, plain, split_reason
 from rollgrammar.phrases import parse_names
 from rollgrammar.prove import parse_prove
-from rollgrammar.quoting import needs_quotes, quote_names, reads_as_dice
+from rollgrammar.quoting import needs_quotes, quote_names, quote_with, reads_as_dice
 from rollgrammar.sentence import parse_roll
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "parse_roll",
     "plain",
     "quote_names",
+    "quote_with",
     "reads_as_dice",
     "split_reason",
 ]

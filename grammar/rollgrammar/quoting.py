@@ -8,10 +8,12 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from rollgrammar.lexicon import DICE, EDGE, END, PHRASE, narrow
+from rollgrammar.lexicon import DICE, EDGE, END, LETTER, PHRASE, narrow
 
 _DICE = re.compile(rf"{DICE}|{EDGE}", re.IGNORECASE)
 _AFTER_A_SOFT_WORD = re.compile(r"\b(?:with|plus|minus|[da]c) \w", re.IGNORECASE)
+_AS_TYPED = r'"[^"]*"|\[[^\]]*\]'  # what is in quotes already, and labels
+_WITH_IN_A_NAME = re.compile(rf"{_AS_TYPED}|(?<={LETTER}\s)(with)(?=\s+(?!{EDGE}|(?:an?\s+)?diff))", re.IGNORECASE)
 _FILLER = re.compile(r"^an?\s|\s(?:skill|stat)$", re.IGNORECASE)
 
 
@@ -41,11 +43,18 @@ def quote_names(text: str, traits: Iterable[str], characters: Iterable[str]) -> 
         return text
     names = "|".join(patterns[name] for name in sorted(patterns, key=len, reverse=True))
     return re.sub(
-        rf"\"[^\"]*\"|\[[^\]]*\]|(?<![\w'])({names})(?:(?='s)|{END})",
+        rf"{_AS_TYPED}|(?<![\w'])({names})(?:(?='s)|{END})",
         lambda found: f'"{found[1]}"' if found[1] else found[0],
         text,
         flags=re.IGNORECASE,
     )
+
+
+def quote_with(text: str) -> str:
+    """Where a system has no options, `with` after a word belongs to a name, such as another's `Axe with Hook`."""
+    if "with" not in text.lower():
+        return text
+    return _WITH_IN_A_NAME.sub(lambda found: f'"{found[1]}"' if found[1] else found[0], text)
 
 
 def _least_typed(name: str) -> str:

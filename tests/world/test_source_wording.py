@@ -121,3 +121,10 @@ def test_a_trait_may_hold_a_word_of_the_sentence(table, skill, typed):
     mon.do(f"+skill/add/pool {skill}")
     mon.do(POOL)
     assert f"Intelligence+{skill}" in mon.do(f"+roll/pool int+{typed} diff 7")
+
+
+def test_anothers_specialty_may_hold_with(table):
+    mon = table.monitor()
+    mon.do("+npc/add Guard")
+    mon.do("+sheet/set/chronicle Guard=Fighting/Axe with Hook 1")
+    assert "Fighting/Axe with Hook at +1D" in mon.do("+roll/chronicle guard's axe with hook+1D")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from rollconfig import Limits
-from rollgrammar import needs_quotes, parse_roll, quote_names, split_reason
+from rollgrammar import needs_quotes, parse_roll, quote_names, quote_with, split_reason
 from rollgrammar.syntax import (
     Number,
     Opposition,
@@ -76,7 +76,8 @@ class RollBinder:
         specialties = (trait.rpartition("/")[2] for trait in own_traits if not self.system.traits.exact(trait))
         traits = [*self.system.traits.awkward, *filter(needs_quotes, specialties)]
         characters = self.finder.awkward_names() if self._world.awkward_names else ()
-        return quote_names(sentence, traits, characters), reason
+        sentence = quote_names(sentence, traits, characters)
+        return sentence if self.system.options else quote_with(sentence), reason
 
     def parse(self, text: str) -> tuple[RollSentence, str]:
         sentence, reason = self.prepare(text)

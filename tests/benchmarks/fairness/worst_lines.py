@@ -60,6 +60,9 @@ ROLLS = [
     f"{_repeated('Strength Ba ', 480)}",
     _repeated("1d6+", 490) + "1",
     "(" * 20 + _repeated("1d6*", 400) + "1" + ")" * 20,
+    _repeated("(1)+", 490) + "1d6",
+    "Strength" + _repeated(" at +1", 480),
+    _repeated("1d6+", 100) + "1d6x2 loose words",
     f"[[{_MOST_DICE}]]" * 50,
     "[[Strength vs Go1]]" * 50,
 ]
