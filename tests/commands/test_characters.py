@@ -3,6 +3,7 @@
 import pytest
 
 from harness import PASSWORD
+from relaying import FakeRelay
 from rollserver.engine.presence import LINGER_SECONDS
 
 SOONEST, LATEST = LINGER_SECONDS
@@ -285,3 +286,9 @@ def test_a_view_follows_a_switch_and_sees_the_lingering_end(table, ann):
     assert (viewed("sheet")["who"], viewed("room")["players"]) == ("Bea", ["Ann", "Bea"])
     table.wait(LATEST)
     assert viewed("room")["players"] == ["Bea"]
+
+
+def test_a_guest_is_given_no_further_character_that_nobody_could_play(table):
+    mon = table.monitor()
+    FakeRelay.of(mon).do("Ann", "look")
+    assert "relay's guest" in mon.refused("+npc/give/alt Sample Ogre=Ann")

@@ -137,3 +137,11 @@ def test_a_folder_of_the_first_release_can_be_read_before_it_is_upgraded(tmp_pat
     assert parsed(shell("ledger", "--data", tmp_path).data.splitlines())[:-1] == parsed(old)[:-1]
     assert shell("backup", tmp_path / "copy.backup", "--data", tmp_path).code == 0
     assert (tmp_path / DATABASE).read_bytes() == before
+
+
+def test_a_further_character_of_an_old_player_sees_nothing_old(kept):
+    kept.table.log_in("Ann").do("+char/new Beatrix")
+    bea = kept.table.log_in("Beatrix")
+    for line in ("+rolls", "+recap 200"):
+        bea.do(line)
+        assert not any(event.get("replay") for event in bea.events)

@@ -33,7 +33,7 @@ _LOG_FORMATS = ("text", "markdown", "md", "wiki", "mediawiki", "html", "json")
 def import_sheets(file: Path | None, data: Path, system: str | None, dry_run: bool, undo: bool, **options: Any) -> None:
     """Read character sheets from CSV, TSV or xlsx, all or nothing. It works while the game runs."""
     from rollserver.cli.orders import give_order
-    from rollserver.commands.host import ImportSheets, UndoImport
+    from rollserver.engine.host import ImportSheets, UndoImport
     from rollserver.engine.systems import read_catalog
     from rollserver.sheetfiles import ImportOptions
 

@@ -11,9 +11,10 @@ from rollserver.commands.arguments import list_page
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.credentials import digest_of, guess, is_claim_code, set_password
+from rollserver.engine.login import log_in
 from rollserver.engine.passwords import check_new_password, unquoted
 from rollserver.engine.people import add_person
-from rollserver.engine.presence import end_once_stored, log_in, log_out, start_login_timer
+from rollserver.engine.presence import end_once_stored, log_out, start_login_timer
 from rollserver.errors import Refusal
 from rollserver.text.times import format_span
 from rollserver.text.vocabulary import fold

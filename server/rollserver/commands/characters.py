@@ -6,8 +6,8 @@ from rollserver.commands.arguments import estimated_weight, list_page, name_and_
 from rollserver.engine.announcing import tell_players
 from rollserver.engine.command import command
 from rollserver.engine.context import CommandContext
+from rollserver.engine.login import switch_character
 from rollserver.engine.people import add_alt
-from rollserver.engine.presence import switch_character
 from rollserver.errors import Refusal
 from rollserver.text.vocabulary import Vocabulary, fold
 from rollserver.views.characters import character_line, description_lines, finger_event, listed_character

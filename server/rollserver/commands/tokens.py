@@ -9,8 +9,9 @@ from rollserver.commands.arguments import check_capacity, list_page, read_title
 from rollserver.engine.command import SCOPES, command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.credentials import digest_of, guess
+from rollserver.engine.login import log_in
 from rollserver.engine.permissions import note_in_audit, require
-from rollserver.engine.presence import end_once_stored, log_in
+from rollserver.engine.presence import end_once_stored
 from rollserver.errors import Refusal
 from rollserver.text.vocabulary import Vocabulary, fold
 from rollserver.text.wording import listed

@@ -61,6 +61,8 @@ def give_npc_as_alt(transaction: Transaction, giver: Character, npc: Character, 
     world = transaction.world
     if not (npc.is_npc or npc.is_unplayed):
         raise Refusal(f"{npc.name} is a player already.")
+    if player.id in world.guest_ids:
+        raise Refusal(f"{player.name} is a relay's guest, who has one character. Leave out /alt.")
     if npc.person == player.person:
         raise Refusal(f"{npc.name} is a character of {player.name}'s already.")
     if any(each != npc.id and world.exists_for(player, world.characters[each]) for each in world.names.alike(npc.name)):

@@ -12,7 +12,8 @@ from msgspec import Meta, Struct
 from rollserver.engine.command_table import CommandTable
 from rollserver.engine.context import CommandContext
 from rollserver.engine.guests import ELSEWHERE, Named, character_for, known_guest, known_room, relay_key, room_for
-from rollserver.engine.presence import check_not_banned, end_sessions, move, show_waiting
+from rollserver.engine.login import check_not_banned, show_waiting
+from rollserver.engine.presence import end_sessions, move
 from rollserver.engine.relay_output import GuestLink, PlaceLink, RelayOutput
 from rollserver.engine.response import Response
 from rollserver.engine.rolling import seeds_of

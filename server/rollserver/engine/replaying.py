@@ -8,7 +8,7 @@ from operator import attrgetter
 from msgspec import UNSET, UnsetType
 
 from rollserver.engine.context import CommandContext
-from rollserver.engine.presence import replayer_for
+from rollserver.engine.login import replayer_for
 from rollserver.store.archive import LAST, Archive, Row, Search
 from rollserver.views.messages import Message
 from rollserver.views.replays import take_within

@@ -15,9 +15,9 @@ from twisted.internet.protocol import ServerFactory
 from twisted.protocols.basic import Int32StringReceiver
 from twisted.protocols.policies import TimeoutMixin
 
-from rollserver.commands.host import Answer, Order, run_order
 from rollserver.engine.bugs import log_bug
 from rollserver.engine.game import Game
+from rollserver.engine.host import Answer, Order, run_order
 from rollserver.store.folder import StoreError
 
 _FILE = "control.json"
