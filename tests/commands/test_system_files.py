@@ -248,7 +248,7 @@ SCORES = {"Strength": 16, "Dexterity": 12, "Constitution": 14, "Intelligence": 8
         (
             "free",
             ROSTER,
-            {"Level": 3, "Str": 16, "Str Mod": 3, "Dex": 12, "Con": 14, "Int": 8, "Wis": 10, "Cha": 9, "Ac": 17}
+            {"Level": 3, "Str": 16, "Str Mod": 3, "Dex": 12, "Con": 14, "Int": 8, "Wis": 10, "Cha": 9, "AC": 17}
             | {"Speed": 30, "Initiative": 1, "Passive Perception": 10, "Gold": 25},
         ),
     ],

@@ -160,3 +160,8 @@ def test_dice_that_would_never_stop_are_refused_before_any_is_drawn():
 def test_each_rung_of_a_ladder_is_the_chance_of_that_roll(name, text, label, same):
     system = game(name)
     assert dict(system.ladder(terms_of(system, text)))[label] == system.odds(terms_of(system, same)).chances["success"]
+
+
+def test_the_title_of_odds_names_the_options_that_are_not_the_usual():
+    assert game("v5").conditions(terms_of(game("v5"), "4 diff 2 with hunger 1")) == "difficulty 2, hunger 1"
+    assert game("cofd").conditions(terms_of(game("cofd"), "4 with rote")) == "rote"

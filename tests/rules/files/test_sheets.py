@@ -81,7 +81,7 @@ def test_tracks_start_from_the_sheet():
     hit_points, _ = game("d20").starting_tracks({"Level": 3, "Hit Die": 10, "Constitution": 14})
     assert hit_points == Track("Hit Points", 28, 28, aliases=("HP",))
     tracks = {track.name: track for track in game("coc").starting_tracks({"Power": 98, "Cthulhu Mythos": 9})}
-    assert tracks["Sanity"] == Track("Sanity", 90, 90)
+    assert tracks["Sanity"] == Track("Sanity", 90, 90, aliases=("SAN",))
     assert Track("Hunger", 0, 5, harm=True) in game("v5").starting_tracks({})
 
 
@@ -129,3 +129,8 @@ def test_a_trait_that_a_formula_reads_cannot_be_removed():
     with pytest.raises(Refusal, match="Health depends on it"):
         game("v5").without_skill("Stamina")
     assert game("v5").without_skill("Dexterity").traits.exact("DEX") is None
+
+
+def test_a_sheet_shows_a_short_first_group_whole_and_of_skills_only_those_set():
+    assert [level.text for level in game("pbta").sheet({"Hard": -1})["Stats"]] == ["+0", "-1", "+0", "+0", "+0"]
+    assert [level.trait for level in game("wod").sheet({"Brawl": 2})["Talents"]] == ["Brawl"]

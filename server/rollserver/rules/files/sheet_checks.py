@@ -34,7 +34,10 @@ def check_sheet_names(
             elif name in file.dice:
                 advice = f" It is a pool: write sum({name}) or count({name} >= 6)."
             elif name in file.values or name in file.options:
-                advice = " It is not worked out yet at this point."
+                advice = (
+                    " It is not worked out yet at this point: a value reads only those above it, and a pool or a test"
+                    " of its faces reads none that depends on dice."
+                )
             mistakes.add_at(key, text, place, f"There is no '{name}' to read here.{advice}")
     for name, place in formula.ratings.items():
         if name not in traits:

@@ -72,6 +72,13 @@ class FileSystem(FileRules, System[FileTerms]):
     def _difficulty_names(self) -> Vocabulary:
         return Vocabulary("difficulty", self._difficulties)
 
+    def conditions(self, terms: FileTerms) -> str:
+        options, parts = self.config.options, [super().conditions(terms)]
+        for name, value in terms.sides[0].inputs:
+            if name in options and value != options[name].default:
+                parts.append(f"{name} {value}" if options[name].range else name)
+        return ", ".join(filter(None, parts))
+
     def ladder(self, terms: FileTerms) -> Ladder:
         if len(terms.sides) > 1:
             raise Refusal("A ladder is for one side's roll, not for an opposed one.")
@@ -131,7 +138,8 @@ class FileSystem(FileRules, System[FileTerms]):
     def _levels(self, group: Group, values: Mapping[str, int]) -> list[Level]:
         """Of a long list, such as skills, a sheet shows only what is set."""
         names = group.traits()
-        if len(names) > _MOST_LISTED or not (group.default or group.defaults):
+        is_first = group is next(iter(self.config.traits.values()))
+        if len(names) > _MOST_LISTED or not (is_first or group.default or group.defaults):
             names = [name for name in names if name in values or name in group.derived]
         if group is self._traits.open_group:
             names += [name for name in values if not self._traits.is_listed(name)]
