@@ -37,7 +37,7 @@ EDGE = rf"(?:(?:dis)?advantage|adv|dis){END}"
 _KEYWORD = rf"(?:(?:{'|'.join(_CLAUSE_WORDS)}|(?:helped|hindered)\s+by|need(?:s|ing)\s+[0-9]+){END})"
 # A name may hold these words too, so they end a phrase only where they can start a clause or a term. `quote_names`
 # protects the names that they would cut.
-_CLAUSE_START = rf"with\s+(?:diff|(?!{_KEYWORD})\w)|[da]c\s+[0-9]"
+CLAUSE_START = rf"with\s+(?:diff|(?!{_KEYWORD})\w)|[da]c\s+[0-9]"
 _TERM_START = rf"(?:plus|minus)\s+(?!{_KEYWORD})[\w(]|(?<='s\s)(?:max|min)\s*\((?!at\s|[-+])"
 # A hyphen joins `Obi-wan` and the range `Bandit1-3`, but `str-2` is a trait and a modifier.
 _BARE = rf"{LETTER}(?:{_INNER}|-(?={LETTER})|(?<=[0-9])-(?=[0-9]))*+"
@@ -45,11 +45,11 @@ QUOTED = r'"\s*+[^"]+"(?:\'s?)?'
 _WORD = rf"(?:{QUOTED}|(?!{_KEYWORD}|{DICE}){_BARE})"
 # The 2 of `Guard 2` is part of the name, but that of `Guard's 2` is what he rolls.
 _INNER_NUMBER = rf"(?<!'s)\s+(?!{DICE})[0-9]+(?:'s)?(?!%){END}"
-_NAME = rf"(?!{_CLAUSE_START}){_WORD}(?:\s+(?!{_CLAUSE_START}|{_TERM_START}){_WORD}|{_INNER_NUMBER})*+"
+_NAME = rf"(?!{CLAUSE_START}){_WORD}(?:\s+(?!{CLAUSE_START}|{_TERM_START}){_WORD}|{_INNER_NUMBER})*+"
 _SPECIALTY = rf"(?:(?:\s*/\s*|\s+){_WORD}|{_INNER_NUMBER})*+"
 #: One token, since only a look-up can tell where a character's name stops and a trait's starts.
 PHRASE = rf"{_NAME}(?:(?=\s*/){_SPECIALTY})?+"
-_OPTION_WORD = rf"(?!{_KEYWORD}|{_CLAUSE_START}){LETTER}(?:{LETTER}|[-_'])*+"
+_OPTION_WORD = rf"(?!{_KEYWORD}|{CLAUSE_START}){LETTER}(?:{LETTER}|[-_'])*+"
 OPTION_NAME = rf"{_OPTION_WORD}(?: {_OPTION_WORD})*+"
 
 _NARROW = str.maketrans({code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 0x20})

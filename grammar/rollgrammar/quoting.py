@@ -8,12 +8,14 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from rollgrammar.lexicon import DICE, EDGE, END, LETTER, PHRASE, narrow
+from rollgrammar.lexicon import CLAUSE_START, DICE, EDGE, END, LETTER, PHRASE, narrow
 
 _DICE = re.compile(rf"{DICE}|{EDGE}", re.IGNORECASE)
 _AFTER_A_SOFT_WORD = re.compile(r"\b(?:with|plus|minus|[da]c) \w", re.IGNORECASE)
 _AS_TYPED = r'"[^"]*"|\[[^\]]*\]'  # what is in quotes already, and labels
-_WITH_IN_A_NAME = re.compile(rf"{_AS_TYPED}|(?<={LETTER}\s)(with)(?=\s+(?!{EDGE}|(?:an?\s+)?diff))", re.IGNORECASE)
+_WITH_IN_A_NAME = re.compile(
+    rf"{_AS_TYPED}|(?<={LETTER}\s)(?={CLAUSE_START})(with)(?!\s+(?:{EDGE}|(?:an?\s+)?diff))", re.IGNORECASE
+)
 _FILLER = re.compile(r"^an?\s|\s(?:skill|stat)$", re.IGNORECASE)
 
 

@@ -185,3 +185,8 @@ def test_the_roller_alone_gets_the_other_spelling(table, typed, hint):
 @pytest.mark.parametrize("typed", ["2d6>=7", "d20>=15", "4d6!kh3", "1d6! > 4", "2d6=7", "d20+str >= 5", "d6 # d6e2"])
 def test_plain_meanings_and_sheet_values_get_no_hint(ann, typed):
     assert "\n" not in ann.do(f"+roll {typed}")
+
+
+def test_inline_rolls_take_labels_and_have_a_limit_together(ann):
+    assert "Ann rolls 2d6[fire]+1:" in ann.do("say [[2d6[fire]+1]]")
+    assert "1,000 characters at most" in ann.refused("say " + f"[[d6{'+1' * 200}]]" * 3)

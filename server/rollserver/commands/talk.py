@@ -63,6 +63,9 @@ def _inline_rolls(context: CommandContext, text: str, actor: Character) -> list[
     if typed:
         permissions.require_scope(context, "roll", "an inline roll")
         check_count(len(typed))
+        most = 2 * context.game.limits.roll_characters  # reading more would hold up other players
+        if sum(map(len, typed)) > most:
+            raise Refusal(f"The rolls in one line have {most:,} characters at most in all.", "limit")
     prepared = []
     for sentence in typed:
         owned = sentence if actor.id == context.me.id else f'"{actor.name}"\'s {sentence.strip()}'

@@ -65,6 +65,7 @@ ROLLS = [
     _repeated("1d6+", 100) + "1d6x2 loose words",
     f"[[{_MOST_DICE}]]" * 50,
     "[[Strength vs Go1]]" * 50,
+    "".join(f"[[{_repeated('(1)+', 490)}1d{sides}]]" for sides in (6, 8)),
 ]
 _SHORT_TEXTS = TEXTS[:6]
 _LONG_TRACK = "\u00e9" * 36
