@@ -48,6 +48,7 @@ def test_help_and_what_a_new_room_suggests_work(any_game):
     assert len(suggested.splitlines()) == 4
     for line in suggested.splitlines():
         newcomer.do(line.strip())
+    assert "+sheet/set" not in ann.do("+room/new Lair")
 
 
 def test_a_sheet_is_shown_proved_and_rolled_from(any_game):

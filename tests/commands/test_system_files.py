@@ -141,6 +141,27 @@ def test_a_bad_file_fails_the_reload_and_stops_the_start(table, people, tmp_path
     assert ended.code == 2 and f"{name}.toml" in ended.error
 
 
+def test_a_reload_is_audited_and_brings_views_up_to_date(table, people):
+    mon, ann = people
+    assert mon.do("+audit").count("+system/reload") == 1
+    ann.do("+view")
+    write(table.folder, DUEL.replace("traits.Traits", "traits.Virtues"))
+    mon.do("+system/reload")
+    table.clock.pump([1, 1])
+    (sheet,) = (view["answer"] for view in ann.all("view") if view["part"] == "sheet")
+    assert sheet["groups"][0]["heading"] == "Virtues"
+
+
+def test_no_die_is_marked_against_a_difficulty_that_is_not_shown(table, people):
+    mon, ann = people
+    text = DUEL.replace('["result"]', '["dice", "total", "result"]').replace(">= 5", ">= diff")
+    write(table.folder, text.replace("sides = 6", 'sides = 6\nmarks.success = "face >= diff"'))
+    mon.do("+system/reload")
+    ann.roll("+roll Grit diff 4", 5)
+    dice = [each.last("roll")["card"]["sides"][0]["rows"][0]["items"][0] for each in (mon, ann)]
+    assert [die.get("fates") for die in dice] == [["success"], None]
+
+
 def test_a_file_takes_the_place_of_a_shipped_game(table, people):
     mon, ann = people
     write(table.folder, name="d20")

@@ -88,7 +88,7 @@ def new_room(context: CommandContext) -> None:
         check_capacity(context, made, "rooms_per_player", "rooms")
     system = world.catalog.named(context.switches, context.game.settings.game.system)
     move(context.transaction, me, world.rooms.put(Room(world.new_id(), name, system.id, maker=me.id)))
-    context.reply(what_to_try(system))
+    context.reply(what_to_try(system, world.sheet(me.id, system.id)))
 
 
 @command("+join <room>", "+join Sample Pool Bar", scope="rooms", audited=False, aliases=("go", "+room/join", "@tel"))

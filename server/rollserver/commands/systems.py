@@ -33,10 +33,10 @@ def system(context: CommandContext) -> None:
     chosen = catalog.find(context.text)
     room = context.world.rooms.update(context.room, system=chosen.id)
     tell_of_change(context, room, f"sets this room to play {chosen.id}: {chosen.summary}. See: help {chosen.id}")
-    context.reply(what_to_try(chosen))
+    context.reply(what_to_try(chosen, context.world.sheet(context.me.id, chosen.id)))
 
 
-@command("+system/reload", "+system/reload", need="owner", scope="account")
+@command("+system/reload", "+system/reload", need="owner", scope="account", audited=False)
 async def reload(context: CommandContext) -> None:
     """Reads the files in the game's systems folder again. If one has a mistake, it says where, and nothing changes.
     No edit of a file changes an old roll or loses a sheet."""
@@ -49,7 +49,7 @@ async def reload(context: CommandContext) -> None:
     before = world.configured
     world.configure(catalog)
     context.transaction.on_undo(partial(world.configure, before))
-    permissions.note_in_audit(context, "+system/reload")
+    permissions.note_in_audit(context, context.line)  # by hand, since nothing else is stored
     context.reply(reloaded_event(catalog, before))
 
 

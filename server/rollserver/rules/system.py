@@ -227,14 +227,6 @@ class System(Rules[T]):
     def house_rules(self) -> dict[str, int | str]:
         return {}
 
-    def is_signed(self, trait: str) -> bool:
-        """Whether a trait's value is written with its sign, so that `+2` is that value and not a change to it."""
-        return False
-
-    def is_value_word(self, word: str) -> bool:
-        """Whether a word can be a trait's value on a sheet, as `d8` or `Good` may."""
-        return False
-
     def sheet_trait(self, typed: str, values: Mapping[str, int]) -> str:
         """The name under which a sheet keeps a typed trait."""
         return self.traits.find(typed)

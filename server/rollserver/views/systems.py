@@ -8,7 +8,7 @@ from rollserver.rules.system import System
 from rollserver.text.wording import counted, listed
 from rollserver.views.events.frame import Text
 from rollserver.views.events.systems import SystemShown, SystemsReloaded
-from rollserver.world.entities import Room
+from rollserver.world.entities import Room, Sheet
 
 
 def summary_lines(summaries: Mapping[str, str]) -> list[str]:
@@ -34,9 +34,11 @@ def system_event(system: System[Any], room: Room, summaries: dict[str, str]) -> 
     )
 
 
-def what_to_try(system: System[Any]) -> Text:
+def what_to_try(system: System[Any], own: Sheet) -> Text:
     """A sheet and a roll, which work in any room since they name no opponent."""
     sheet, *rolls = system.examples
+    if own.values:  # which the example would overwrite
+        sheet, rolls = "+sheet", rolls[-1:]
     lines = [sheet, *[roll for roll in rolls if " vs " not in roll][:1], f"help {system.id}", "+system"]
     return Text(text="\n".join([f"To play {system.id} here, try:", *(f"  {line}" for line in lines)]))
 

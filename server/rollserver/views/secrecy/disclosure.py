@@ -1,26 +1,24 @@
-"""The one function that decides who sees what. Every surface shows only what `disclose` returns.
-
-Facts are let through by name, so one that a system adds stays secret until it is listed as shown.
-"""
+"""The one function that decides who sees what. Every surface shows only what `disclose` returns."""
 
 from collections.abc import Sequence
-from enum import IntEnum
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal
 
 import msgspec
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from rollserver.ledger.chain import canonical, digest
-from rollserver.ledger.records import Announced, CallRecord, Mark, Proof, Roll, Secrecy, rules_of
+from rollserver.ledger.records import Announced, CallRecord, Mark, Proof, Roll, rules_of
 from rollserver.rules.cards import Die, Row
-from rollserver.rules.facts import ALL_FACTS, ShownPart, Side
+from rollserver.rules.facts import Side
 from rollserver.rules.model import Part
 from rollserver.rules.system import Rules
 from rollserver.text.wording import MOST_DICE_SHOWN
-from rollserver.views.events import rolls as events
-from rollserver.views.events.rolls import CallEvent, ProofEvent, ReceiptEvent, RollEvent, SheetRead, ShownRecord
+from rollserver.views.events.rolls import ReceiptEvent, RollEvent, SheetRead, ShownRecord
 from rollserver.views.secrecy.audiences import told_directly
+from rollserver.views.secrecy.sights import Sight, allowed_facts, shown_record
+
+__all__ = ["AT_THE_SHELL", "BYSTANDER", "Disclosure", "Sight", "ViewKey", "Viewer", "disclose", "hidden_by"]
 
 #: A viewer from whom one of these is kept is not told what became of each die either.
 _TOLD_BY_FATES = frozenset({"kept", "total", "target", "successes", "pool", "working", "repeats"})
@@ -39,13 +37,6 @@ class Viewer(msgspec.Struct, frozen=True):
 BYSTANDER = Viewer(-1)
 #: Whoever rolls from a shell, outside any game.
 AT_THE_SHELL = Viewer(-2, is_monitor=True)
-
-
-class Sight(IntEnum):
-    THAT_IT_HAPPENED = 1  # the roller of a blind roll
-    WITHOUT_TERMS = 2  # the players, under a hidden call
-    AS_SHOWN = 3  # what the system shows
-    EVERYTHING = 4
 
 
 class ViewKey(msgspec.Struct, frozen=True):
@@ -74,11 +65,11 @@ class Disclosure:
 
     def shown(self) -> ShownRecord:
         """The record's event, with no text yet."""
-        return _shown(self._record, self._marks, self.view_key.sight)
+        return shown_record(self._record, self._marks, self.view_key.sight)
 
     def shown_in_line(self) -> ShownRecord:
         """As much of the event as the viewer's line tells."""
-        return _shown(self._record, self._marks, self.view_key.line_sight)
+        return shown_record(self._record, self._marks, self.view_key.line_sight)
 
     def roll(self) -> RollEvent:
         """`shown`, for a record that is known to be a roll."""
@@ -114,11 +105,14 @@ class Disclosure:
         if len(side.dice) > MOST_DICE_SHOWN:
             return [Row([f"{len(side.dice):,} dice"], side.total)]
         drawn = [Die(face, sides) for sides, face in self.dice_drawn(index)]
-        hidden = roll.outcome.sides[index].known() - _allowed_facts(roll, index, sight)
-        if sight < Sight.AS_SHOWN or not hidden.isdisjoint(_TOLD_BY_FATES) or _hides_what_counts(side, hidden):
+        hidden = roll.outcome.sides[index].known() - allowed_facts(roll, index, sight)
+        if sight < Sight.AS_SHOWN or not hidden.isdisjoint(_TOLD_BY_FATES):
             return [Row([Die(face, die.sides) for face, die in zip(side.dice, drawn, strict=True)], side.total)]
         rules = rules_of(roll)
-        return rules.rows(rules.read_terms(roll.terms), index, side, drawn)
+        rows = rules.rows(rules.read_terms(roll.terms), index, side, drawn)
+        if "difficulty" in hidden:  # which each die may have been set against
+            return [replace(row, items=list(map(_unjudged, row.items))) for row in rows]
+        return rows
 
     def receipt(self) -> ReceiptEvent:
         """What `+verify` adds, with no text yet: the command, the sheet values, and what it takes to check the dice."""
@@ -146,7 +140,7 @@ class Disclosure:
     def dice_drawn(self, index: int) -> list[tuple[int, int]]:
         """The sides and face of each die of one side of a roll, where the viewer sees those dice."""
         roll = self._record
-        if not isinstance(roll, Roll) or "dice" not in _allowed_facts(roll, index, self.view_key.sight):
+        if not isinstance(roll, Roll) or "dice" not in allowed_facts(roll, index, self.view_key.sight):
             return []
         counts = [len(side.dice or ()) for side in roll.outcome.sides]
         return [(sides, face) for sides, faces in roll.draws for face in faces][sum(counts[:index]) :][: counts[index]]
@@ -202,140 +196,21 @@ def hidden_by(record: Announced) -> int:
     return record.by_id if isinstance(record, CallRecord) and record.hidden else 0
 
 
-def _allowed_facts(roll: Roll, index: int, sight: Sight) -> frozenset[str]:
-    if sight == Sight.EVERYTHING:
-        return ALL_FACTS
-    rules, part = rules_of(roll), roll.parts[index]
-    if sight == Sight.AS_SHOWN:
-        allowed = rules.shown(roll.outcome, index) if part.role == "acts" else rules.opposing_facts
-        return allowed.difference(part.withheld) if part.withheld else allowed
-    # Under a hidden call there is no total for the dice to be set against, so nothing need be withheld.
-    return rules.hidden_call_facts if sight == Sight.WITHOUT_TERMS and index == 0 else frozenset()
-
-
-def _hides_what_counts(side: Side, hidden: frozenset[str]) -> bool:
-    """Which dice are successes would give away a difficulty that each is set against."""
-    return side.successes is not UNSET and "difficulty" in hidden
+def _unjudged(item: Die | str) -> Die | str:
+    if isinstance(item, str):
+        return item
+    return replace(item, fates=tuple(fate for fate in item.fates if fate not in ("success", "failure")))
 
 
 def _shows_seed(roll: Roll, sight: Sight) -> bool:
     # A seed that was shown only for an unopposed answer would tell which hidden calls have an opponent.
     sides = range(len(roll.outcome.sides))
-    return sight >= Sight.AS_SHOWN and all("dice" in _allowed_facts(roll, index, sight) for index in sides)
+    return sight >= Sight.AS_SHOWN and all("dice" in allowed_facts(roll, index, sight) for index in sides)
 
 
 def _shows_terms(roll: Roll, sight: Sight) -> bool:
     if sight == Sight.EVERYTHING:
         return True
-    whole = all(side.known() <= _allowed_facts(roll, index, sight) for index, side in enumerate(roll.outcome.sides))
+    whole = all(side.known() <= allowed_facts(roll, index, sight) for index, side in enumerate(roll.outcome.sides))
     reads_others = any(part.role != "acts" and part.reads for part in roll.parts)
     return _shows_seed(roll, sight) and whole and not reads_others
-
-
-def _shown(record: Announced, marks: Sequence[Mark], sight: Sight) -> ShownRecord:
-    audience = record.audience
-    common = _Common(
-        id=record.id,
-        system=record.system,
-        by=record.by,
-        room=record.room,
-        time=record.time,
-        secrecy=audience.secrecy,
-        via=record.via,
-        to=tuple(name for _, name in audience.named) if audience.named else (),
-        monitors=audience.monitors or UNSET,
-        reason="" if sight == Sight.WITHOUT_TERMS else record.reason,
-        void=UNSET,
-        revealed=UNSET,
-    )
-    for mark in marks:
-        if mark.mark == "void":
-            common["void"] = events.Mark(by=mark.by, time=mark.time, why=mark.why)
-        elif mark.mark == "reveal":
-            common["revealed"] = events.Mark(by=mark.by, time=mark.time, why=mark.why)
-    if isinstance(record, Roll):
-        return _shown_roll(record, sight, common)
-    if isinstance(record, Proof):
-        return _shown_proof(record, common)
-    assert isinstance(record, CallRecord)
-    return _shown_call(record, sight >= Sight.AS_SHOWN or any(mark.mark == "unseal" for mark in marks), common)
-
-
-class _Common(TypedDict):
-    """The fields of `RecordEvent`."""
-
-    id: str
-    system: str
-    by: str
-    room: str
-    time: int
-    secrecy: Secrecy
-    via: str
-    to: tuple[str, ...]
-    monitors: Literal["named", "copied"] | UnsetType
-    reason: str
-    void: events.Mark | UnsetType
-    revealed: events.Mark | UnsetType
-
-
-def _shown_roll(roll: Roll, sight: Sight, common: _Common) -> RollEvent:
-    outcome, call, hidden = roll.outcome, roll.call or UNSET, bool(roll.hidden_by)
-    if sight == Sight.THAT_IT_HAPPENED:
-        return RollEvent(**common, call=call, hidden=hidden, sides=[Side(roll.by)])
-    if sight == Sight.WITHOUT_TERMS:
-        first = roll.parts[0]
-        side = _shown_side(roll, 0, sight, ShownPart(first.who, first.bare_trait or first.trait))
-        return RollEvent(**common, call=call, hidden=hidden, sides=[side])
-    parts, count = [_shown_part(part, sight) for part in roll.parts], len(outcome.sides)
-    winner = None if outcome.winner is None else parts[outcome.winner].who
-    return RollEvent(
-        **common,
-        call=call,
-        hidden=hidden,
-        sides=[_shown_side(roll, index, sight, parts[index]) for index in range(count)],
-        against=tuple(parts[count:]),
-        winner=winner if count > 1 else UNSET,
-        ranking=tuple(tuple(parts[index].who for index in place) for place in outcome.ranking),
-        all_fail=outcome.all_fail,
-        switches=roll.switches,
-        notes=roll.notes,
-        task=roll.task,
-    )
-
-
-def _shown_side(roll: Roll, index: int, sight: Sight, part: ShownPart) -> Side:
-    facts = roll.outcome.sides[index]
-    allowed = {name: getattr(facts, name) for name in _allowed_facts(roll, index, sight)}
-    return Side(part.who, part.trait, part.modifiers, part.standing, part.changed, part.unapproved, **allowed)
-
-
-def _shown_part(part: Part, sight: Sight) -> ShownPart:
-    in_full = part.role == "acts" or sight == Sight.EVERYTHING
-    standing = tuple(str(each) if in_full else each.name for each in part.standing)
-    return ShownPart(part.who, part.trait, part.modifiers, standing, part.changed, part.unapproved)
-
-
-def _shown_proof(proof: Proof, common: _Common) -> ProofEvent:
-    own, *rivals = proof.parts
-    return ProofEvent(
-        **common,
-        who=own.who,
-        trait=own.trait,
-        changed=own.changed,
-        unapproved=own.unapproved,
-        relation=proof.claim.relation,
-        value=proof.claim.value,
-        against=tuple(_shown_part(part, Sight.AS_SHOWN) for part in rivals),
-    )
-
-
-def _shown_call(call: CallRecord, with_terms: bool, common: _Common) -> CallEvent:
-    return CallEvent(
-        **common,
-        asked=call.asked,
-        trait=call.trait,
-        hidden=call.hidden,
-        seal=call.seal if call.hidden else "",
-        terms=call.terms if with_terms else "",
-        salt=call.salt if with_terms and call.hidden else "",
-    )

@@ -1,0 +1,143 @@
+"""How far a viewer sees into a record, and the event that each sight makes of it. `disclose` chooses the sight.
+
+Facts are let through by name, so one that a system adds stays secret until it is listed as shown.
+"""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Literal, TypedDict
+
+from msgspec import UNSET, UnsetType
+
+from rollserver.ledger.records import Announced, CallRecord, Mark, Proof, Roll, Secrecy, rules_of
+from rollserver.rules.facts import ALL_FACTS, ShownPart, Side
+from rollserver.rules.model import Part
+from rollserver.views.events import rolls as events
+from rollserver.views.events.rolls import CallEvent, ProofEvent, RollEvent, ShownRecord
+
+
+class Sight(IntEnum):
+    THAT_IT_HAPPENED = 1  # the roller of a blind roll
+    WITHOUT_TERMS = 2  # the players, under a hidden call
+    AS_SHOWN = 3  # what the system shows
+    EVERYTHING = 4
+
+
+def allowed_facts(roll: Roll, index: int, sight: Sight) -> frozenset[str]:
+    if sight == Sight.EVERYTHING:
+        return ALL_FACTS
+    rules, part = rules_of(roll), roll.parts[index]
+    if sight == Sight.AS_SHOWN:
+        allowed = rules.shown(roll.outcome, index) if part.role == "acts" else rules.opposing_facts
+        return allowed.difference(part.withheld) if part.withheld else allowed
+    # Under a hidden call there is no total for the dice to be set against, so nothing need be withheld.
+    return rules.hidden_call_facts if sight == Sight.WITHOUT_TERMS and index == 0 else frozenset()
+
+
+def shown_record(record: Announced, marks: Sequence[Mark], sight: Sight) -> ShownRecord:
+    audience = record.audience
+    common = _Common(
+        id=record.id,
+        system=record.system,
+        by=record.by,
+        room=record.room,
+        time=record.time,
+        secrecy=audience.secrecy,
+        via=record.via,
+        to=tuple(name for _, name in audience.named) if audience.named else (),
+        monitors=audience.monitors or UNSET,
+        reason="" if sight == Sight.WITHOUT_TERMS else record.reason,
+        void=UNSET,
+        revealed=UNSET,
+    )
+    for mark in marks:
+        if mark.mark == "void":
+            common["void"] = events.Mark(by=mark.by, time=mark.time, why=mark.why)
+        elif mark.mark == "reveal":
+            common["revealed"] = events.Mark(by=mark.by, time=mark.time, why=mark.why)
+    if isinstance(record, Roll):
+        return _shown_roll(record, sight, common)
+    if isinstance(record, Proof):
+        return _shown_proof(record, common)
+    assert isinstance(record, CallRecord)
+    return _shown_call(record, sight >= Sight.AS_SHOWN or any(mark.mark == "unseal" for mark in marks), common)
+
+
+class _Common(TypedDict):
+    """The fields of `RecordEvent`."""
+
+    id: str
+    system: str
+    by: str
+    room: str
+    time: int
+    secrecy: Secrecy
+    via: str
+    to: tuple[str, ...]
+    monitors: Literal["named", "copied"] | UnsetType
+    reason: str
+    void: events.Mark | UnsetType
+    revealed: events.Mark | UnsetType
+
+
+def _shown_roll(roll: Roll, sight: Sight, common: _Common) -> RollEvent:
+    outcome, call, hidden = roll.outcome, roll.call or UNSET, bool(roll.hidden_by)
+    if sight == Sight.THAT_IT_HAPPENED:
+        return RollEvent(**common, call=call, hidden=hidden, sides=[Side(roll.by)])
+    if sight == Sight.WITHOUT_TERMS:
+        first = roll.parts[0]
+        side = _shown_side(roll, 0, sight, ShownPart(first.who, first.bare_trait or first.trait))
+        return RollEvent(**common, call=call, hidden=hidden, sides=[side])
+    parts, count = [_shown_part(part, sight) for part in roll.parts], len(outcome.sides)
+    winner = None if outcome.winner is None else parts[outcome.winner].who
+    return RollEvent(
+        **common,
+        call=call,
+        hidden=hidden,
+        sides=[_shown_side(roll, index, sight, parts[index]) for index in range(count)],
+        against=tuple(parts[count:]),
+        winner=winner if count > 1 else UNSET,
+        ranking=tuple(tuple(parts[index].who for index in place) for place in outcome.ranking),
+        all_fail=outcome.all_fail,
+        switches=roll.switches,
+        notes=roll.notes,
+        task=roll.task,
+    )
+
+
+def _shown_side(roll: Roll, index: int, sight: Sight, part: ShownPart) -> Side:
+    facts = roll.outcome.sides[index]
+    allowed = {name: getattr(facts, name) for name in allowed_facts(roll, index, sight)}
+    return Side(part.who, part.trait, part.modifiers, part.standing, part.changed, part.unapproved, **allowed)
+
+
+def _shown_part(part: Part, sight: Sight) -> ShownPart:
+    in_full = part.role == "acts" or sight == Sight.EVERYTHING
+    standing = tuple(str(each) if in_full else each.name for each in part.standing)
+    return ShownPart(part.who, part.trait, part.modifiers, standing, part.changed, part.unapproved)
+
+
+def _shown_proof(proof: Proof, common: _Common) -> ProofEvent:
+    own, *rivals = proof.parts
+    return ProofEvent(
+        **common,
+        who=own.who,
+        trait=own.trait,
+        changed=own.changed,
+        unapproved=own.unapproved,
+        relation=proof.claim.relation,
+        value=proof.claim.value,
+        against=tuple(_shown_part(part, Sight.AS_SHOWN) for part in rivals),
+    )
+
+
+def _shown_call(call: CallRecord, with_terms: bool, common: _Common) -> CallEvent:
+    return CallEvent(
+        **common,
+        asked=call.asked,
+        trait=call.trait,
+        hidden=call.hidden,
+        seal=call.seal if call.hidden else "",
+        terms=call.terms if with_terms else "",
+        salt=call.salt if with_terms and call.hidden else "",
+    )
