@@ -4,6 +4,7 @@ import json
 import re
 import signal
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 
@@ -100,7 +101,7 @@ def test_a_contest_and_a_private_roll_across_a_restart_of_each_side(stage):
     assert len(stage.rolls()) == 8
     stage.ann.ask("+prove str", ">> Ann's Strength is 14")
     assert "Odds of Ann" in stage.ann.ask("+odds str", "%")
-    assert stage.mux.wizard.do("think [lattr(loc(*DiceRobot)/Q_*)]end").endswith("\nend")
+    stage.mux.wizard.ask("think kept [words(lattr(loc(*DiceRobot)/Q_*))]", "kept 0")
 
 
 def test_a_roll_in_flight_is_neither_lost_nor_doubled(stage):
@@ -164,9 +165,33 @@ def test_a_monitors_call_is_answered_in_the_mush_and_a_long_answer_comes_whole(s
     assert stage.cat.wait_for("The end").replace("\n", "").count(printable) == 90
 
 
+def test_the_game_learns_of_no_dark_onlooker_and_no_unfindable_room(stage):
+    for line in ("@set me=dark", "@set here=unfindable"):
+        stage.mux.wizard.do(line)
+    stage.ann.ask("+roll 1d6", ">> ")
+    stage.mux.wizard.wait_for(">> Ann")
+    rooms = {each["name"]: each["room"] for each in stage.monitor.do("WHO", "who")["players"]}
+    assert rooms == {"Mon": "Lobby", "Ann": "Somewhere", "Bob": "Somewhere", "Cat": "Somewhere", "Dan": "Attic"}
+
+
 def test_the_relay_says_why_it_cannot_start(stage):
     stage.token = "rst_wrong"
     stage.start_relay(password=tinymux.PASSWORD)
     assert stage.relay.process.wait(PATIENCE) == 3 and "token is wrong" in stage.relay.log
     stage.start_relay(password="wrong")
     assert stage.relay.process.wait(PATIENCE) == 3 and "name and password" in stage.relay.log
+
+
+def test_the_manuals_lines_remove_the_softcode_and_it_can_be_pasted_again(stage):
+    manual = (Path(__file__).parents[2] / "docs/mush.md").read_text(encoding="utf-8")
+    for line in re.search(r"To remove or replace it.*?```text\n(.*?)```", manual, re.DOTALL)[1].splitlines():
+        stage.mux.wizard.do(line)
+    stage.mux.stop()
+    stage.relay.process.kill()
+    stage.mux.start()
+    stage.seat("connect")
+    assert "Huh?" in stage.ann.do("+roll 1d6")
+    install_softcode(stage.mux)
+    stage.start_relay()
+    stage.ann.ask("+roll 1d6", ">> Ann")
+    assert stage.mux.wizard.do("think get(me/STARTUP)").count("DICE_RELAY") == 1

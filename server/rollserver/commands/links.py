@@ -56,7 +56,9 @@ def _keep(context: CommandContext, subject: str, author: int, room: int, scene: 
     world, me = context.world, context.me
     if link := link_to(world, subject, scene):
         return link
-    check_capacity(context, [each for each in world.links if each.maker == me.id], "links_per_player", "links")
+    check_capacity(
+        context, [each for each in world.links if each.maker in context.person.characters], "links_per_player", "links"
+    )
     return world.links.put(Link(new_token(), subject, author, me.id, room, scene))
 
 

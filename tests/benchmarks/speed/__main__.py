@@ -18,6 +18,7 @@ from tempfile import TemporaryDirectory
 import old_game
 from games import games
 from load import Client, rolls_a_second, seconds_for_each_roll, seconds_to_last_listener
+from mush import relay
 from servers import Echo, Rollserver, TinyMux
 
 KINDS = [Echo, Rollserver, *[TinyMux] * TinyMux.is_installed]
@@ -166,7 +167,7 @@ def scale(folder, options):
         print(f"  {name}: {ms(large)} against {ms(small)}, {large / small:.2f} times")
 
 
-PARTS = {part.__name__: part for part in (rate, latency, fanout, idlers, start, games, scale)}
+PARTS = {part.__name__: part for part in (rate, latency, relay, fanout, idlers, start, games, scale)}
 
 
 def main():

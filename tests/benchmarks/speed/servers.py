@@ -1,9 +1,6 @@
 """The three servers under load. Each seats named clients in rooms, and answers `+roll` with `>> <name> rolls`."""
 
-import os
 import re
-import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -11,9 +8,17 @@ from pathlib import Path
 
 from load import Client
 
+sys.path.append(str(Path(__file__).parents[2] / "support"))
+import tinymux
+
 PASSWORD = "opensesame"
-_MUX_PROGRAMS, _MUX_FILES = Path("/usr/lib/tinymux/game/bin"), Path("/usr/share/tinymux/game")
-_NOBODY = 65534
+NO_QUOTAS = """pcreate_per_hour 100000
+command_quota_max 100000000
+command_quota_increment 100000000
+player_queue_limit 100000
+wait_cost 0
+machine_command_cost 0
+"""
 _DUG = r"created as room #([0-9]+)\."
 
 
@@ -66,34 +71,14 @@ class Rollserver(Process):
 
 
 class TinyMux(Process):
-    """Debian's package, as an ordinary user, without its name-resolving helper. It stores no roll."""
+    """With its quotas raised and a softcoded `+roll`. It stores no roll."""
 
-    is_installed = (_MUX_PROGRAMS / "netmux").exists()
+    is_installed = tinymux.IS_INSTALLED
 
-    def __init__(self, folder):
-        shutil.copytree(_MUX_FILES, folder)
-        shutil.copytree(_MUX_PROGRAMS, folder / "bin", ignore=shutil.ignore_patterns("slave"))
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
-        settings = f"port {self.port}\nip_address 127.0.0.1\nhostnames no\npcreate_per_hour 100000\n"
-        settings += "command_quota_max 100000000\ncommand_quota_increment 100000000\nplayer_queue_limit 100000\n"
-        settings += "wait_cost 0\nmachine_command_cost 0\n"
-        conf = folder / "netmux.conf"
-        conf.write_text(re.sub(r"(?m)^port .*", "", conf.read_text()) + settings)
-        user = _NOBODY if os.getuid() == 0 else None
-        for path in (folder.parent, folder, *folder.rglob("*")) if user else ():
-            os.chown(path, user, user)
-        self.process = subprocess.Popen(
-            [_MUX_PROGRAMS / "netmux", "-c", "netmux.conf", "-p", "netmux.pid", "-e", "."],
-            cwd=folder,
-            env={"LD_LIBRARY_PATH": str(_MUX_PROGRAMS)},
-            user=user,
-            stderr=subprocess.DEVNULL,
-        )
-        self._rooms = {}
-        self._wizard = self._first_client()
+    def __init__(self, _folder):
+        self._mux = tinymux.Mux(NO_QUOTAS)
+        self.port, self._wizard, self._rooms = self._mux.port, self._mux.wizard, {}
         for line in (
-            "connect wizard potrzebie",
             "@create Dice",
             "&roll Dice=$+roll *d*+*:@pemit/contents %l=>> %n rolls %0d%1+%2: [add(die(%0,%1),%2)]",
             "@set Dice=inherit",
@@ -102,14 +87,8 @@ class TinyMux(Process):
             self._wizard.send(line)
         self._wizard.ask("think ready[add(1,1)]", "ready2")
 
-    def _first_client(self):
-        for _ in range(100):
-            try:
-                return Client(self.port, "wizard")
-            except ConnectionRefusedError:
-                time.sleep(0.05)
-        self.process.kill()
-        raise RuntimeError("TinyMUX did not start.")
+    def __exit__(self, *_):
+        self._mux.close()
 
     def seat(self, name, room):
         if room not in self._rooms:
