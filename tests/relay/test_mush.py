@@ -166,7 +166,7 @@ def test_a_monitors_call_is_answered_in_the_mush_and_a_long_answer_comes_whole(s
 
 
 def test_the_game_learns_of_no_dark_onlooker_and_no_unfindable_room(stage):
-    for line in ("@set me=dark", "@set here=unfindable"):
+    for line in ("@teleport me=#0", "@set me=dark", "@set here=unfindable"):
         stage.mux.wizard.do(line)
     stage.ann.ask("+roll 1d6", ">> ")
     stage.mux.wizard.wait_for(">> Ann")

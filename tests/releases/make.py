@@ -14,6 +14,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from harness import Table
 from night_support import accept, shell
+from relaying import FakeRelay
 from rollserver.store.indexes import TAIL_ROWS
 
 SETTINGS = '[game]\nname = "The Old Hall"\n'
@@ -48,6 +49,7 @@ Zoë +roll 4d6kh3+2d10!+4dF >= 12
 Zoë +roll/blind 1d20
 Ann +roll 2d6 to Zoë
 Ann +reveal {}
+Ann +share {}
 Mon +roll/secret/argo Lurker's Stealth
 Mon +call/hidden/argo Zoë=Dexterity at -1
 Zoë +answer
@@ -70,7 +72,7 @@ Ann +roll 1d4 to Zoë
 QUESTIONS = {
     "Mon": """look, +rooms, +npcs, +monitors, +sanctions, +audit, +registration, +skills/argo Alchemy, +sheet/argo Ann,
         +sheet/argo Lurker, +sheet/argo Wat, +sheet/history/argo Ann, +calls, +scenes, +log, +init, +task Blade,
-        +task/history Blade, +roster, +finger Ann, +notes Ann, +sheet/queue, +tokens, +rolls""",
+        +task/history Blade, +roster, +finger Ann, +notes Ann, +sheet/queue, +tokens, +shares, +rolls""",
     "Ann": "+macros, +ignore, +display, +calls, +npcs, +rolls, +ledger",
     "Zoë": "+rolls",
 }
@@ -90,6 +92,7 @@ def play(table):
         if line.startswith("+roll 2d6"):  # so that the indexes cover some of history, and not all
             people["Rex"].feed(b"say Hey!\r\n" * TAIL_ROWS)
             table.settle()
+    FakeRelay.of(mon).do("Gus", "+roll 1d6")
     secrets = {}
     for kind, line in {"token": "+token/new bot=read, roll", "ticket": "+ticket", "invitation": "+invite"}.items():
         mon.do(line)

@@ -12,6 +12,7 @@ from pathlib import Path
 from live import PATIENCE, PROGRAM, run
 from tinymux import PASSWORD
 
+_ids = count()
 _CONNECTIONS = Path("/proc/net/tcp")
 
 
@@ -28,7 +29,6 @@ class FakeRelay:
         self.client.do("+output json")
         self.client.do(f"connect/token {secret}")
         self.client.do("+relay")
-        self._ids = count()
 
     @classmethod
     def of(cls, monitor, name="chat"):
@@ -36,7 +36,7 @@ class FakeRelay:
         return cls(monitor.table, monitor.last("token")["secret"])
 
     def request(self, guest, line, place="Docks", present=None, id=None):
-        request = {"id": id or f"{hash(self)}-{next(self._ids)}", "guest": named(guest), "place": named(place)}
+        request = {"id": id or f"r{next(_ids)}", "guest": named(guest), "place": named(place)}
         others = None if present is None else [named(each) for each in present]
         return "+relay " + json.dumps(request | {"line": line, "present": others})
 

@@ -37,7 +37,7 @@ def relay(folder, options):
         token = server.owner().do("+token/new mush=relay", "token")["secret"]
         install_softcode(mux)
         ann, *_ = [mux.player(name) for name in ("Ann", "Bob", "Cat", "Dan", "Eve")]
-        for line in ("@create Dice", "&roll Dice=$+plain:@emit >> %n rolls [add(die(3,6),2)]", "drop Dice"):
+        for line in ("@create Dice", "&roll Dice=$+plain:@emit >> %n rolls [add(die(3,6),2)]", "@teleport Dice=#0"):
             mux.wizard.do(line)
         stack.enter_context(closing(RelayProcess(mux, server.port, token))).wait_for("Connected to the game")
         runs = [[_times(ann, line) for line in ("+roll 3d6+2", "+plain")] for _ in range(options.runs)]
