@@ -136,7 +136,8 @@ def _grammar() -> pp.ParserElement:
     case = _word("if").suppress() - either + _word("then").suppress() + either + _word("else").suppress()
     formula <<= (case[...] + either).set_parse_action(_read_choice)
     whole: pp.ParserElement = formula + pp.StringEnd().set_name("an operator or the end")
-    return whole.parse_with_tabs()
+    whole.parse_with_tabs()  # so that a place counts a tab as one character
+    return whole
 
 
 # What people write in place of a formula, by the pattern that the text starts with where the parse stops.

@@ -56,18 +56,18 @@ def test_an_opponents_dice_and_sheet_are_not_shown(seat, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "line", "dice", "sheets"),
+    ("name", "line", "dice_by_sheet"),
     [
-        ("d20", "+roll 3 vs Bo's AC with attack", [15], ["Armor Class 11", "Dexterity 18"]),
-        ("savage", "+roll 12 vs Bo's Parry", [12, 9, 2], ["Parry 3", "Fighting 12"]),
-        ("coc", "+roll 50 vs Bo's Listen", [9, 1, 9, 2], ["Listen 60", "Listen 90"]),
-        ("pbta", "+roll 1 at -Bo's Hard", [1, 1], ["Hard 1", "Hard 1, Cool 3"]),
+        ("d20", "+roll 3 vs Bo's AC with attack", {"AC 11": [15], "AC 14": [15]}),
+        ("savage", "+roll 12 vs Bo's Parry", {"Parry 3": [12, 9, 2], "Parry 8": [12, 9, 2]}),
+        ("coc", "+roll 50 vs Bo's Listen", {"Listen 60": [9, 1, 9, 2], "Listen 90": [9, 1, 9, 5]}),
+        ("pbta", "+roll 1 at -Bo's Hard", {"Hard 0": [1, 1], "Hard 2": [1, 3]}),
     ],
 )
-def test_two_sheets_that_give_one_result_look_the_same(seat, name, line, dice, sheets):
+def test_two_sheets_that_give_one_result_look_the_same(seat, name, line, dice_by_sheet):
     seen = []
     table, _, ann, bo = seat(name)
-    for sheet in sheets:
+    for sheet, dice in dice_by_sheet.items():
         bo.do(f"+sheet/set me={sheet}")
         table.wait(601)
         roll = ann.roll(line, *dice)
