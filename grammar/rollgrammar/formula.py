@@ -113,7 +113,8 @@ def _word(word: str) -> pp.ParserElement:
 
 
 def _chain(operand: pp.ParserElement, operator: pp.ParserElement) -> pp.ParserElement:
-    return (operand + (operator - operand)[...]).set_parse_action(_read_chain)
+    chain: pp.ParserElement = operand + (operator - operand)[...]
+    return chain.set_parse_action(_read_chain)
 
 
 @cache
