@@ -74,9 +74,22 @@ def test_a_guest_is_a_monitor_only_once_the_owner_says_so(mon, relay):
     assert sorted(each for who, _ in relay.do("Ann", "+roll/secret 1d6") for each in who) == ["ann", "cat"]
     relay.do("Ann", "+roll str")
     assert "dice" not in relay.lines[0]["data"]["sides"][0]
+    relay.refused("Ann", "+system pool")
+    assert relay.do("Cat", "+system pool")[0][0] == "docks"
 
 
-@pytest.mark.parametrize("line", ["+token/new x=all", "+join Lobby", "WHO", "+rooms", "LOGOUT", "+relay", "+ticket"])
+def test_no_example_of_any_command_tells_a_guest_where_another_is(new_table):
+    relay = FakeRelay.of(new_table("limits.throttle=false").monitor())
+    relay.do("Nim", "+scene/start Tryst", place="Hideout")
+    for each in COMMANDS.values():
+        for example in each.examples:
+            relay.type("Ann", example)
+            assert "Hideout" not in str([line for line in relay.lines if line.get("place") != "hideout"]), example
+
+
+@pytest.mark.parametrize(
+    "line", ["+token/new x=all", "+join Lobby", "WHO", "+rooms", "+finger Bob", "+view", "LOGOUT", "+relay", "+ticket"]
+)
 def test_a_guest_has_no_account_and_stays_where_the_relay_says(mon, relay, line):
     mon.do("+monitor/add Ann")
     assert "through a relay" in relay.refused("Ann", line)

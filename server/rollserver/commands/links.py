@@ -1,6 +1,5 @@
 """Links, which show a receipt or a scene's log to people outside the game."""
 
-import re
 from functools import partial
 
 from rollserver.commands.arguments import check_capacity, estimated_weight, list_page, take_page
@@ -13,6 +12,7 @@ from rollserver.engine.links import LINK_PATH, check_links_are_served, link_to, 
 from rollserver.engine.logs import log_rows
 from rollserver.engine.signer import load_key
 from rollserver.errors import Refusal
+from rollserver.ledger.receipts import receipt_in
 from rollserver.ledger.signing import SigningKey
 from rollserver.store.archive import LAST, Archive
 from rollserver.views.events.links import Fingerprint, LinkKind, Shared, SharedLink, Shares, Unshared
@@ -21,7 +21,6 @@ from rollserver.views.secrecy.links import check_may_share, links_known_to, shar
 from rollserver.world.entities import Link, Scene
 from rollserver.world.finding import scene_named
 
-_ENDS_A_LINE = re.compile(r"\[(\w{6})\]\.?$")
 _WHOSE = "You can share a roll of yours by its receipt, or the log of a scene that you ran."
 _NO_ADDRESS = "The host has not set server.public_url, so this address may not work from other machines."
 _MOST_LISTED = 50
@@ -29,9 +28,8 @@ _MOST_LISTED = 50
 
 def _subject(context: CommandContext) -> Found | Scene:
     """What the typed text names, if the asker may share it. A receipt and a scene's id look alike."""
-    pasted = _ENDS_A_LINE.search(context.required())
     try:
-        found = find_receipt(context, pasted[1] if pasted else context.text)
+        found = find_receipt(context, receipt_in(context.required()))
     except Refusal as no_receipt:
         try:
             return scene_named(shareable_logs(context.world, context.viewer), context.text, _WHOSE)

@@ -1,6 +1,5 @@
 """Receipts, which settle disputes."""
 
-import re
 from functools import partial
 from itertools import takewhile
 
@@ -19,6 +18,7 @@ from rollserver.engine.tasks import take_out_of_tallies
 from rollserver.engine.throws import MOST_SIDES_ON_THE_REACTOR
 from rollserver.engine.tracks import take_back_from_tracks
 from rollserver.errors import Refusal
+from rollserver.ledger.receipts import receipt_in
 from rollserver.ledger.records import Announced, CallRecord, Mark, MarkKind, Roll, characters_named
 from rollserver.store.archive import Archive, Search
 from rollserver.text.times import format_span
@@ -34,7 +34,6 @@ from rollserver.views.secrecy.marks import check_may_reveal, others_told_of_void
 from rollserver.views.secrecy.rooms import check_not_confined
 
 _LONGEST_PHRASE = 200
-_ENDS_A_LINE = re.compile(r"\[(\w{6})\]\.?$")
 
 
 def _add_mark(context: CommandContext, about: str, mark: MarkKind, why: str = "") -> Mark:
@@ -50,8 +49,7 @@ async def verify(context: CommandContext) -> None:
     """Shows that a roll, proof or call is real: who, when, where, the command, the sheet values and the check of its
     dice, as far as you may see. You can paste the whole line. A private roll that was not for you gets the same answer
     as a false receipt."""
-    pasted = _ENDS_A_LINE.search(context.required())
-    found = find_receipt(context, pasted[1] if pasted else context.text)
+    found = find_receipt(context, receipt_in(context.required()))
     disclosure = found.disclosure
     now = context.now
 

@@ -10,6 +10,7 @@ from rollserver.errors import Refusal
 _ALPHABET = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
 _SPELLING = _ALPHABET * 8
 _USABLE = re.compile(r"([A-CE-Z](?=.{0,4}[0-9]).{5})|.{6}")
+_ENDS_A_LINE = re.compile(r"\[(\w{6})\]\.?$")
 _TYPED = re.compile(r"\[?([A-Z][A-Z0-9]{5})\]?\.?")
 
 
@@ -27,6 +28,12 @@ def random_receipt() -> str:
 def random_code() -> str:
     """A claim or invitation code, of 60 bits."""
     return secrets.token_bytes(12).translate(_SPELLING).decode()
+
+
+def receipt_in(pasted: str) -> str:
+    """The receipt that ends a roll's line. Any other text comes back as it is."""
+    found = _ENDS_A_LINE.search(pasted)
+    return found[1] if found else pasted
 
 
 def read_receipt(typed: str) -> str:

@@ -106,7 +106,9 @@ def _named(field: str) -> tuple[str, str]:
 
 def _command(typed: str) -> str:
     verb, _, rest = typed.partition(" ")
-    return rest.strip() or "help" if verb.lower() == ANY_COMMAND else typed
+    if verb.lower() != ANY_COMMAND:
+        return typed
+    return rest.strip() or "help +roll"
 
 
 def escaped(text: str) -> str:

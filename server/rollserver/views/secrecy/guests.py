@@ -8,12 +8,13 @@ from rollserver.views.secrecy.disclosure import BYSTANDER, Disclosure, disclose
 
 #: A guest is where the relay says, and has no account or connection of their own.
 _CLOSED_SCOPES = ("account", "rooms", "relay", "any")
-#: `WHO` and `+rooms` are not among these, since they would tell where the other guests are.
-_ALWAYS_OPEN = ("help", "+do")
+_OPEN_ANYWAY = ("help", "+do", "+system <id>")
+#: Like `WHO` and `+rooms`, these would tell where the other guests are, which their own game may keep secret.
+_CLOSED_ANYWAY = ("+finger", "+view")
 
 
 def check_open_to_guests(command: str, scope: str) -> None:
-    if scope in _CLOSED_SCOPES and command not in _ALWAYS_OPEN:
+    if command in _CLOSED_ANYWAY or (scope in _CLOSED_SCOPES and command not in _OPEN_ANYWAY):
         raise Refusal(f"{command} does not work through a relay.", "forbidden")
 
 
