@@ -22,7 +22,7 @@ from rollserver.world.proving import prove
 def roll(context: CommandContext) -> None:
     """Rolls dice, or a trait under the room's rule system; roll, +r, /r and /roll work too. The line starts with two
     arrows and ends with a receipt, which +verify checks. See help sentence, help dice, and the help of
-    your system: argo, pool, chronicle or d100.
+    the system that +system names.
 
     The room sees it, unless you add: to <names> (you and those named), /secret (you and the monitors; for a monitor,
     only those named), or /blind (the monitors, and not you). Monitors can look up every roll.

@@ -55,6 +55,8 @@ ROLLS = [
     _MOST_DICE,
     "Go1-5's 50x 20d2!ro1kh3",
     "Go1-50's Strength",
+    "/cofd Go1-5's 1000 with again 8, rote",
+    "/v5 Go1-50's 30 diff 9 with hunger 5",
     "Strength vs Go1-50",
     f"1d6 to {_repeated('Ba ', 480)}zzz",
     f"{_repeated('Strength Ba ', 480)}",
