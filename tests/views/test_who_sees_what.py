@@ -31,7 +31,7 @@ CASES = [
     ),
     Case(
         "pool", "Intelligence 2, Writing 1", "Intelligence+Writing at +1", (9, 2),
-        "Ann rolls Intelligence+Writing at +1: difficulty 9, target 8, [9, 2], 1 success",
+        "Ann rolls Intelligence+Writing at +1 (harder): difficulty 9, target 8, [9, 2], 1 success",
         {"dice", "difficulty", "target", "successes", "success"}, set(), {"dice"},
         "Intelligence+Writing vs Bob", (9, 2, 7, 7), {"successes"}, set(),
     ),
