@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from rollserver.engine.transaction import run_transaction
+from rollserver.store.indexes import TAIL_ROWS
 
 
 def words(client, line="+recap"):
@@ -265,3 +266,20 @@ def test_a_log_is_retitled_published_and_searched(table):
     ann.do("+log/unpublish High")
     cy.refused("+log High")
     assert words(bob, "+recap High Tea")[0] == "hides the\nAmulet."
+
+
+def test_a_login_does_no_more_work_for_a_scene_three_times_as_long(new_table):
+    def database_steps(posts):
+        table = new_table("limits.throttle=false")
+        ann, bob = runner(table), table.player("Bob")
+        bob.do("+scene/follow Tea")
+        bob.drop()
+        for _ in range(posts // TAIL_ROWS):
+            ann.feed(b"say x\r\n" * TAIL_ROWS)
+            table.settle()
+        steps = []
+        table.game.store._db.set_progress_handler(lambda: steps.append(None), 100)
+        assert table.log_in("Bob").last("pending")["unread"][0]["count"]
+        return len(steps)
+
+    assert 0 < database_steps(3 * TAIL_ROWS) <= 1.5 * database_steps(TAIL_ROWS)

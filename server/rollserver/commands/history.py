@@ -149,7 +149,7 @@ async def recap(context: CommandContext) -> None:
     With a number, or if you have missed nothing, it replays the latest things that you were shown."""
     me, now, most = context.me, context.game.store.seq, context.game.limits.recap_lines
     followings = followings_within_hearing(context.world, context.viewer)
-    if followings and context.text and not context.text.lstrip("+-").isdigit():
+    if context.text and not context.text.lstrip("+-").isdigit():
         await _recap_scene(context, following_named(followings, context.text))
         return
     visit = context.game.registry.online.get(me.id)

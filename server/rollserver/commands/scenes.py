@@ -108,6 +108,8 @@ def follow_scene(context: CommandContext) -> None:
     """Follows a scene that is running in a room that you could enter; +scenes/open lists them. What its room sees then
     waits for you in +recap, wherever you are and however long. Its players can see that you follow it. Whoever poses
     in a scene follows it."""
+    if not context.text and not context.world.scene_in(context.me.room):
+        raise context.misused("No scene is running here, and +scenes/open lists the others.")
     scenes = scenes_open_to(context.world, context.viewer)
     scene = _running_scene_named(scenes, context.text or running_scene(context).code, "+scenes/open lists them.")
     if follows(scene, context.me.id):

@@ -135,16 +135,28 @@ def _change_by_receipt(monitor, receipt):
     return seconds
 
 
+def _log_in_again(server, ticket):
+    """By a ticket, since hashing a password would hide the time that the counting takes."""
+    follower = Client(server.port, old_game.FOLLOWER)
+    with follower.socket:
+        follower.wait_for("connect ")
+        return follower.time(f"connect/ticket {ticket}", "(?:You have .* unread posts? in .*\n){20}")
+
+
 def _probe_old_game(folder, receipts, names):
     pick = random.Random(1).choice
     with Rollserver(folder) as server:
         monitor, player = server.log_in("Player00"), server.log_in("Player07")
+        follower = server.log_in(old_game.FOLLOWER)
+        ticket = follower.ask("+ticket", "Your ticket: .*\n").split()[-1]
+        follower.socket.close()
         probes = {
             "roll": lambda: player.time("+roll 3d6+2", "rolls .*\n"),
             "name look-up": lambda: player.time(f"+roll str vs {pick(names)[:-1]}", "against .*\n"),
             "+verify": lambda: monitor.time(f"+verify {pick(receipts)}", "Check: .*\n"),
             "+rolls, a player's": lambda: player.time("+rolls", "newest first.*\n"),
             "+rolls <name>, a monitor's": lambda: monitor.time("+rolls Player23", "newest first.*\n"),
+            "a login that counts what waits in 20 scenes": lambda: _log_in_again(server, ticket),
             "a change to a track": lambda: player.time("+track Gold -1", "Gold: now .*\n"),
             "a change to a track, by a receipt": lambda: _change_by_receipt(monitor, pick(receipts)),
         }

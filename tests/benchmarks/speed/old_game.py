@@ -16,6 +16,8 @@ from rollserver.engine.server import GameServer
 PLAYERS = 50
 _ROLLS = ("+roll 3d6+2", "+roll str", "+roll dex vs Sample Ogre", "+roll 1d20 to Player00", "+roll/secret 2d10")
 _LINES_AT_A_TIME = 50
+#: This player follows two scenes at each of the ten tables, one after the other, and reads none of them.
+FOLLOWER = "Follower"
 
 
 class _Link:
@@ -59,8 +61,21 @@ def build(folder, rolls, characters):
     everyone = ", ".join(f"Player{number:02}" for number in range(PLAYERS))
     play(sessions[0], f"+track/add {everyone}=Gold 500000")
     clock.advance(0)
-    lines = cycle(_ROLLS)
-    for _ in range(rolls // PLAYERS // _LINES_AT_A_TIME):
+    follower, runners = server.open(_Link(), "127.0.0.1"), sessions[::5]
+    play(follower, f"create {FOLLOWER} {PASSWORD}")
+
+    def start_scenes(*first):
+        for number, runner in enumerate(runners):
+            play(runner, *first, f"+scene/start Act {number}")
+            clock.advance(0)
+            play(follower, f"+scene/follow Table{number}")
+            clock.advance(0)
+
+    start_scenes()
+    lines, rounds = cycle(_ROLLS), rolls // PLAYERS // _LINES_AT_A_TIME
+    for number in range(rounds):
+        if number == rounds // 2:
+            start_scenes("+scene/end")
         for session in sessions:
             play(session, *islice(lines, _LINES_AT_A_TIME))
         play(sessions[0], f"+track {everyone}=Gold +1")
