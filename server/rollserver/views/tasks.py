@@ -1,6 +1,7 @@
 """An extended test, for someone who works on it or runs it."""
 
 from msgspec import UNSET
+from msgspec.structs import asdict
 
 from rollserver.text.times import format_moment, format_span
 from rollserver.text.wording import counted, listed
@@ -46,16 +47,7 @@ def task_changed(
 ) -> TaskChanged:
     return TaskChanged(
         text=f"{what} {task_line(task)}",
-        name=task.name,
-        system=task.system,
-        owner=task.owner,
-        helpers=task.helpers,
-        tally=task.tally,
-        rolls=task.rolls,
-        interval=task.interval,
-        goal_hidden=task.goal_hidden,
-        goal=task.goal,
-        reached=task.reached,
+        **asdict(task),
         by=by,
         receipt=added.receipt if added else UNSET,
         added=added.count if added else UNSET,
@@ -75,16 +67,7 @@ def contribution_line(entry: Contribution) -> str:
 def task_history(task: Task, text: str, entries: list[Contribution], page: int, more: bool) -> TaskHistory:
     return TaskHistory(
         text=text,
-        name=task.name,
-        system=task.system,
-        owner=task.owner,
-        helpers=task.helpers,
-        tally=task.tally,
-        rolls=task.rolls,
-        interval=task.interval,
-        goal_hidden=task.goal_hidden,
-        goal=task.goal,
-        reached=task.reached,
+        **asdict(task),
         entries=entries,
         page=page,
         more=more,
