@@ -145,6 +145,14 @@ def test_a_flood_of_the_largest_rolls_drops_no_slow_reader(table):
     assert not reader.is_closed and len(reader.raw()) > 4_000_000
 
 
+def test_a_player_cannot_send_many_rolls_each_to_many_players(table):
+    ann = runner_of_fifty(table)
+    names = [table.player(name).name for name in ("Bob", "Cal", "Dee", "Eli")]
+    assert "that is 200" in ann.refused(f"+roll Go1-50's 1d6 to {', '.join(names)}")
+    ann.do(f"+roll Go1-50's 1d6 to {', '.join(names[:3])}")
+    assert len(ann.all("roll")) == 50
+
+
 def test_ordinary_play_never_waits(table):
     ann = table.player("Ann", "Strength 12")
     table.line_seconds = 0.001

@@ -4,13 +4,12 @@ import json
 import re
 from collections.abc import Callable, Iterable, Sized
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
 from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal, past_limit
-from rollserver.rules.model import Facts
 from rollserver.text.prose import read_prose
 from rollserver.world.entities import Character
 from rollserver.world.names import tidy_title
@@ -117,7 +116,7 @@ def listing(
     heading: str,
     otherwise: str,
     most: int | None = None,
-) -> tuple[str, Facts]:
+) -> tuple[str, dict[str, Any]]:
     """The text and fields of the page that a closing `page N` asks for: its entries under `key`, and a `line` for each
     under the heading. Entries after that page are not read, so pass a generator."""
     rows = ((entry, line(entry)) for entry in entries)
@@ -130,12 +129,12 @@ def estimated_listing(
     key: str,
     items: Iterable[T],
     texts: Callable[[T], list[str]],
-    facts: Callable[[T], Facts],
-    line: Callable[[Facts], str],
+    facts: Callable[[T], dict[str, Any]],
+    line: Callable[[dict[str, Any]], str],
     heading: str,
     otherwise: str,
     most: int | None = None,
-) -> tuple[str, Facts]:
+) -> tuple[str, dict[str, Any]]:
     """As `listing`, where the pages before the one wanted may hold thousands. An item is weighed by the `texts` that
     players chose in it, and only those on the page are made into `facts`."""
 
@@ -150,7 +149,7 @@ def estimated_listing(
 
 def _page_of_rows(
     context: CommandContext, key: str, rows: list[tuple[T, str]], has_more: bool, heading: str, otherwise: str
-) -> tuple[str, Facts]:
+) -> tuple[str, dict[str, Any]]:
     page = take_page(context.text)[1]
     lines = [text for _, text in rows]
     if has_more:

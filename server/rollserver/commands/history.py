@@ -3,6 +3,7 @@
 import re
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from msgspec import UNSET
 
@@ -26,7 +27,6 @@ from rollserver.engine.searches import read_search, seen
 from rollserver.errors import Refusal
 from rollserver.ledger.chain import canonical
 from rollserver.ledger.export import view_lines
-from rollserver.rules.model import Facts
 from rollserver.store.archive import Archive, Search, search_for
 from rollserver.text.safety import ascii_json
 from rollserver.text.times import format_moment
@@ -115,7 +115,7 @@ def _escaped(line: bytes) -> str:
     return ascii_json(line).replace(">", "\\u003e")
 
 
-def _weigh_entry(entry: Facts) -> int:
+def _weigh_entry(entry: dict[str, Any]) -> int:
     line = _escaped(canonical(entry))
     return len(line) + line.count(" ") * len("u0020")
 

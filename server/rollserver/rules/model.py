@@ -1,7 +1,7 @@
 """The values that pass between the game and a rule system: a request goes in; a plan, then an outcome, come out."""
 
 from collections.abc import Mapping
-from typing import Any, Generic, Literal, Protocol, TypeVar
+from typing import Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -11,7 +11,6 @@ from rollserver.rules.tracks import Track, track_named
 from rollserver.text.vocabulary import Vocabulary
 
 T = TypeVar("T")
-Facts = dict[str, Any]
 
 
 class Standing(Struct, frozen=True, omit_defaults=True):

@@ -1,13 +1,12 @@
 """History as one player may see it again."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import msgspec
 from msgspec.structs import replace
 
 from rollserver.ledger.records import Announced, Mark
-from rollserver.rules.model import Facts
 from rollserver.text.times import format_moment
 from rollserver.views.calls import with_answers
 from rollserver.views.cursors import Cursors
@@ -32,7 +31,7 @@ class Row(Protocol):
     @property
     def is_record(self) -> bool: ...
     def record(self) -> Announced: ...
-    def data(self) -> Facts: ...
+    def data(self) -> dict[str, Any]: ...
 
 
 class Records(Protocol):

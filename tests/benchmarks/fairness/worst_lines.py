@@ -52,6 +52,8 @@ ROLLS = [
     f"Go1-50's {_MOST_DICE}",
     f"Go1-5's {_MOST_DICE}",
     f"Go1-50's {_MOST_DICE} to {_FIFTY}",
+    f"Go1-50's {_MOST_DICE} to {', '.join(PLAYER_NAMES[:3])}",
+    f"Go1-3's {_MOST_DICE} to {_FIFTY}",
     _MOST_DICE,
     "Go1-5's 50x 20d2!ro1kh3",
     "Go1-50's Strength",
