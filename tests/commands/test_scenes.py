@@ -49,7 +49,7 @@ def test_the_runner_calls_for_rolls_and_gets_only_what_the_room_sees(cast):
     ann.do("+call/hidden Bob=Strength at -3")
     bob.roll("+answer", 3, 3, 3)
     assert ann.last("call_summary")["rolls"][0]["sides"] == [
-        {"who": "Bob", "trait": "Strength", "modifiers": "-3", "changed": ["Strength"], "success": True}
+        {"who": "Bob", "trait": "Strength", "modifiers": "-3", "success": True}
     ]
 
 
