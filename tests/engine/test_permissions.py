@@ -23,7 +23,7 @@ player  roll     +task/new +task/roll +task/count +task/goal +task/interval +tas
 player  rooms    +join +room/new
 player  sheets   +sheet/set
 player  run      +scene/start +scene/end +log/remove +call/close +init/next
-player  read     +tracks +track/history +glance +me +view +view/off
+player  read     +tracks +track/history +glance +whoami +view +view/off
 player  sheets   +track +track/add +track/remove +track/undo
 player  run      +init/delay
 runner  run      +init/back
@@ -34,7 +34,7 @@ runner  run      +scene/backlog +log/pause +log/resume
 monitor moderate @wall
 maker   rooms    +room/describe +room/lock +room/unlock +room/invite +room/eject +room/remove
 runner  talk     +as
-runner  run      +npc/add +npc/remove +npc/show +call +init/add +init/set +init/remove +init/clear
+runner  run      +npc/add +npc/remove +npc/show +npc/hide +call +init/add +init/set +init/remove +init/clear
 monitor none     +macro/add +macro/share +macro/unshare
 monitor read     +odds/ladder
 monitor run      +call/secret +call/roll +void +task/waive +mod/add +mod/lift

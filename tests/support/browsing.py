@@ -10,6 +10,8 @@ from harness import PASSWORD
 from live import PATIENCE
 
 expect.set_options(timeout=PATIENCE * 1000 / 2)
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
 
 class Tab:
@@ -20,6 +22,9 @@ class Tab:
         self.feed = page.locator("#feed")
         self.line = page.get_by_label("Type a line")
         self.trouble = page.locator("#trouble")
+        self.dialog = page.get_by_role("dialog")
+        self.is_touched = page.evaluate("navigator.maxTouchPoints > 0")
+        page.set_default_timeout(PATIENCE * 1000 / 2)
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.frames.append(frame)))
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", lambda message: "Content Security" in message.text and self.faults.append(message.text))
@@ -33,12 +38,51 @@ class Tab:
 
     def enter(self, name, is_new=True):
         self.submit_login(name, is_new=is_new)
-        expect(self.line).to_be_visible()
+        return self.plays(name)
+
+    def plays(self, name):
+        """Waits until the page has drawn its view as that character."""
+        expect(self.page.locator("#me")).to_contain_text(name)
+        expect(self.page.locator("#sheet .sheet-name")).to_have_text(name)
         return self
 
     def type(self, line):
         self.line.fill(line)
-        self.line.press("Enter")
+        self.button("Send").first.tap() if self.is_touched else self.line.press("Enter")
+
+    def press(self, name, within=None):
+        """Taps the one button on show that has this name, in the dialog if that is open."""
+        scope = self.page.locator(within) if within else self.dialog if self.dialog.is_visible() else self.page
+        button = scope.get_by_role("button", name=name, exact=isinstance(name, str) and not within).first
+        button.tap() if self.is_touched else button.click()
+
+    def show(self, part):
+        """A narrow screen shows Table, Play or Sheet."""
+        if self.page.locator("#views").is_visible():
+            self.press(part, "#views")
+
+    def fill_in(self, submit=None, **fields):
+        """Fills the dialog's fields by their labels, in which _ is a space. With `submit`, it must be accepted."""
+        for label, value in fields.items():
+            field = self.dialog.get_by_label(label.replace("_", " "), exact=True)
+            if isinstance(value, bool):
+                field.set_checked(value)
+            elif field.evaluate("field => field.tagName") == "SELECT":
+                field.select_option(value)
+            else:
+                field.fill(str(value))
+        if submit:
+            self.choose(submit)
+
+    def choose(self, name):
+        """Presses a button of the dialog that must be accepted, which closes it."""
+        self.press(name)
+        self.page.wait_for_function("() => !document.querySelector('dialog[open]:not(:has(.refusal.beside))')")
+        assert not self.dialog.locator(".refusal").all_text_contents()
+
+    def log_out(self):
+        self.press("your account", "#me")
+        self.press("Log out")
 
     def sees(self, text):
         expect(self.feed).to_contain_text(text)
@@ -50,13 +94,32 @@ class Tab:
         return self.feed.locator(f'[data-receipt="{receipt}"]')
 
     def roll(self, action):
-        """The card that a typed line, or a click on something, adds to the feed."""
+        """The card that a typed line, a click on something, or a function adds to the feed."""
         cards = self.feed.locator(".card")
         count = cards.count()
-        self.type(action) if isinstance(action, str) else action.click()
-        expect(cards.nth(count).or_(self.feed.locator(".refusal")).first).to_be_attached()
-        assert not self.feed.locator(".refusal").all_text_contents()
+        self.type(action) if isinstance(action, str) else action() if callable(action) else action.click()
+        expect(cards.nth(count).or_(self.page.locator(".refusal")).first).to_be_attached()
+        assert not self.page.locator(".refusal").all_text_contents()
         return cards.nth(count)
+
+
+def seated(tab, name, monitor):
+    tab.enter(name).type(f"+join {monitor.room}")
+    expect(tab.page.locator("#here")).to_contain_text("Mon")
+    expect(tab.page.locator("#room-name")).to_have_text(monitor.room)
+    return tab
+
+
+def hear(player, kind):
+    while (event := player.next_event())["event"] != kind:
+        pass
+    return event
+
+
+def faces(card, selector=""):
+    return [
+        int(face) for face in card.locator(f".die{selector}").evaluate_all("all => all.map(die => die.dataset.face)")
+    ]
 
 
 class Relay:

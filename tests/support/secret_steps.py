@@ -191,6 +191,7 @@ FIRST = {
     "+macro/remove": ("+macro/set volley=+roll 1d6",),
     "+note/remove": ("+note Buy dice.",),
     "+npc/show": ("+npc/add/hidden Lurker",),
+    "+npc/hide": ("+npc/add/hidden Lurker",),
     "+odds/task": ("+task/new Forge=goal 5",),
     "+room/": ("+room/new Den", "+join Den"),
     "+scene/end": (),

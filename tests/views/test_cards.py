@@ -49,7 +49,7 @@ def drawn(roll, index=0):
             "+roll/pool 2+2 need 2",
             (6, 5),
             "6/d10:success 5/d10",
-            "difficulty 8, target 6, successes 1, needed 2",
+            "difficulty 8, each die needs 6 or more, successes 1, needed 2",
             ("Partial success", "mixed"),
         ),
         ("+roll/pool/open 2+3", (4, 9), "4/d10:dropped 9/d10:kept + 3 = 12", "open result 12", ()),
@@ -127,3 +127,5 @@ def test_only_the_rules_name_a_system():
     files = [file for file in root.rglob("*.py") if root / "rules" not in file.parents]
     assert len(files) > 100
     assert [file.name for file in files if naming.search(file.read_text("utf-8"))] == []
+    in_script = re.compile(rf"""["'`]({ids}|wod|v5|savage)["'`]|\b({ids}): """)
+    assert [file.name for file in root.rglob("*.js") if in_script.search(file.read_text("utf-8"))] == []

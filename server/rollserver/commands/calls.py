@@ -141,9 +141,10 @@ def answer(context: CommandContext) -> None:
     if context.text and len(context.text.strip("[].")) != len("K7QF2M"):
         raise Refusal("The caller has fixed the terms, so type +answer alone, or with the call's id.", "syntax")
     owed = [each for each in context.world.calls if me.id in each.missing]
-    call = _choose(
-        context, context.text, owed, "No such call waits for you." if context.text else "No call waits for you."
-    )
+    otherwise = "No call waits for you."
+    if context.text:
+        otherwise = "That call does not wait for you: it may have been answered, or closed, or lost its caller."
+    call = _choose(context, context.text, owed, otherwise)
     answer_call(context, call, [me.id], f"+answer {call.id}")
 
 

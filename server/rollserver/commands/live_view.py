@@ -18,7 +18,7 @@ from rollserver.views.secrecy.company import company_of
 from rollserver.views.tracks import format_status
 
 _USUAL_PARTS = {
-    "me": "+me",
+    "me": "+whoami",
     "room": "look",
     "rooms": "+rooms",
     "here": "+glance",
@@ -28,14 +28,14 @@ _USUAL_PARTS = {
     "turns": "+init",
 }
 #: These answer at once with one event, read no history and change nothing.
-_VIEWABLE = frozenset(_USUAL_PARTS.values()) | {"+npcs", "+skills", "+system"}
+_VIEWABLE = frozenset(_USUAL_PARTS.values()) | {"+chars", "+npcs", "+scenes/open", "+sheet/queue", "+skills", "+system"}
 _MOST_AT_A_GLANCE = 50
 _MOST_PARTS = 32
 _LONGEST_PART = 200
 _POWERS: tuple[Need, ...] = ("keeper", "runner", "monitor", "owner")
 
 
-@command("+me", "+me", scope="read", batched=True)
+@command("+whoami", "+whoami", scope="read", batched=True)
 def me(context: CommandContext) -> None:
     """Says who you are playing, and what you may run in this room."""
     name = context.me.name

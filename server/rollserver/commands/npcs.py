@@ -119,6 +119,19 @@ def show(context: CommandContext) -> None:
     context.reply(NpcsChanged(text=f"The players here can now see {listed(names)}.", how="shown", names=names))
 
 
+@command("+npc/hide <names>", "+npc/hide Lurker", need="runner", scope="run")
+def hide(context: CommandContext) -> None:
+    """Hides NPCs, as if they had been added with /hidden. Nobody is told, and what players saw of them stays seen."""
+    npcs = _own_npcs(context)
+    for npc in npcs:
+        scene = context.world.scene_in(npc.room)
+        if scene and any(place.character == npc.id for place in scene.order):
+            raise Refusal(f"The turn order shows {npc.name}. Take them out of it first, with +init/remove.")
+        context.world.characters.update(npc, hidden=True, seen_by=frozenset())
+    names = [npc.name for npc in npcs]
+    context.reply(NpcsChanged(text=f"No player can now see {listed(names)}.", how="hidden", names=names))
+
+
 @command(
     "+npc/give[/alt] <npc>=<player>",
     "+npc/give Bandit1=Nim",

@@ -26,7 +26,7 @@ from rollserver.text.wording import counted
 from rollserver.views.events.sheets import Edit, SheetHistory, Skills
 from rollserver.views.secrecy.characters import check_may_read_sheet, check_may_still_read_sheet
 from rollserver.views.secrecy.people import readable_notebooks
-from rollserver.views.sheets import change_shapes, history_line, resulting_levels, sheet_event
+from rollserver.views.sheets import change_shapes, history_line, listed_traits, resulting_levels, sheet_event
 from rollserver.world.entities import Character
 from rollserver.world.sheets import read_edits
 
@@ -173,10 +173,11 @@ def skills(context: CommandContext) -> None:
         if not groups:
             raise unknown(f"{context.system.id} trait", typed[:40], context.system.traits, "+skills lists them.")
     traits = ((heading, name) for heading, names in groups.items() for name in names)
-    on_page, has_more = cut_page(traits, page, page_bytes(context), lambda each: 2 * json_weight(each[1]))
+    on_page, has_more = cut_page(traits, page, page_bytes(context), lambda each: 3 * json_weight(each) + 30)
     groups = {}
     for heading, name in on_page:
         groups.setdefault(heading, []).append(name)
     lines = [f"{heading}: {', '.join(names)}" for heading, names in groups.items()]
     text = page_text(context, f"Traits of {context.system.id}", lines, has_more, "There is no page 1.")
-    context.reply(Skills(text=text, system=context.system.id, groups=groups, page=page, more=has_more))
+    named = listed_traits(context.system, on_page)
+    context.reply(Skills(text=text, system=context.system.id, groups=groups, traits=named, page=page, more=has_more))

@@ -83,6 +83,10 @@ def open_call(context: CommandContext, asked: list[Character], text: str) -> Non
 def _prepare_answer(context: CommandContext, call: Call, player: Character, typed: str) -> Prepared:
     world = context.world
     caller, system = world.characters[call.caller], world.catalog.systems[call.system]
+    if not all(character in world.characters for character in call.cast):
+        why = "" if call.hidden else ", since someone whom it is against has gone"
+        advice = f"{caller.name} can close it, and call again."
+        raise Refusal(f"Call {call.id} can no longer be rolled as it was set{why}. {advice}")
     citations = Citations(context, caller_of(world, call))
     finder = Finder(world, caller, lambda character: character.id in call.cast or character.id == caller.id)
     binder = RollBinder(world, caller, system, context.game.limits, citations.earlier, finder)

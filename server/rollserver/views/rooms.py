@@ -5,6 +5,7 @@ from collections.abc import Container
 from msgspec import UNSET
 
 from rollserver.text.prose import format_prose
+from rollserver.text.wording import natural_order
 from rollserver.views.events.rooms import RoomChanged, RoomListed, RoomShown
 from rollserver.views.events.scenes import InitiativeOrder, Place, Scene, SceneChange, SceneChanged
 from rollserver.views.events.tracks import Status, track_shape
@@ -42,7 +43,7 @@ def room_event(world: World, viewer: Character, online: Container[int]) -> RoomS
     room, scene = world.rooms[viewer.room], world.scene_in(viewer.room)
     players = sorted(world.names_of(player for player in world.players_in[room.id] if player in online))
     npcs = (world.characters[npc] for npc in world.npcs_in[room.id])
-    npc_names = sorted(npc.name for npc in npcs if world.exists_for(viewer, npc))
+    npc_names = sorted((npc.name for npc in npcs if world.exists_for(viewer, npc)), key=natural_order)
     lines = [_heading(room)]
     if room.description:
         lines.append(f"Description: {format_prose(room.description)}")

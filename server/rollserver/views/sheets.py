@@ -5,11 +5,12 @@ from typing import Any
 
 from msgspec import UNSET
 
+from rollserver.errors import Refusal
 from rollserver.rules.model import Level
 from rollserver.rules.system import System
 from rollserver.text.times import format_moment
 from rollserver.text.wording import counted, listed
-from rollserver.views.events.sheets import Change, SheetChanged, SheetShown, Standing, Trait, TraitGroup
+from rollserver.views.events.sheets import Change, ListedTrait, SheetChanged, SheetShown, Standing, Trait, TraitGroup
 from rollserver.views.tracks import describe_tracks
 from rollserver.world.entities import Character, Sheet
 from rollserver.world.sheets import TraitChange, retired
@@ -38,6 +39,7 @@ def sheet_event(character: Character, sheet: Sheet, system: System[Any], is_own:
         who=character.name,
         system=system.id,
         approved=sheet.approved,
+        submitted=bool(sheet.submitted),
         values=sheet.values,
         groups=[
             TraitGroup(heading=heading, traits=list(map(_trait, group)), rolled_with=system.pairs.get(heading, ""))
@@ -50,6 +52,24 @@ def sheet_event(character: Character, sheet: Sheet, system: System[Any], is_own:
 
 def _trait(level: Level) -> Trait:
     return Trait(trait=level.trait, text=level.noted_text, level=level.text, note=level.note, can_roll=level.can_roll)
+
+
+def listed_traits(system: System[Any], entries: Iterable[tuple[str, str]]) -> list[ListedTrait]:
+    """The traits among a catalogue's headings and entries, which list difficulties and options too."""
+    found: dict[str, ListedTrait] = {}
+    for heading, entry in entries:
+        trait = entry.partition(" (")[0]
+        if trait not in found and system.traits.exact(trait) == trait:
+            found[trait] = ListedTrait(trait=trait, heading=heading, derived=_is_derived(system, trait))
+    return list(found.values())
+
+
+def _is_derived(system: System[Any], trait: str) -> bool:
+    try:
+        system.sheet_trait(trait, {})
+    except Refusal:
+        return True
+    return False
 
 
 def change_shapes(changes: Iterable[TraitChange]) -> list[Change]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from rollserver.rules.cards import FATE_SYMBOLS, Die, Fate
+from msgspec import UnsetType
+
+from rollserver.rules.cards import FATE_SYMBOLS, Die, Fate, added
 from rollserver.rules.dice import RolledDie, Roller
 from rollserver.rules.files.formulas import FACE, compiled
 from rollserver.rules.files.model import DiceRule
@@ -33,6 +35,20 @@ def items_of(program: Program, hand: Hand, most_dice: int, drawn: list[Die]) -> 
     for (count, sides), rolled in zip(hand.extra, thrown[len(program.mechanics.dice) :], strict=True):
         items += ["+" if count > 0 else "-", *(Die(face, sides) for face in rolled.kept)]
     return items
+
+
+def bonus_shown(items: list[Die | str], hand: Hand, total: int | UnsetType) -> list[str]:
+    """The text that makes a row add up, where a game adds the roller's numbers to the dice that count."""
+    counted, sign = 0, 1
+    for item in items:
+        if isinstance(item, str):
+            sign = -1 if item == "-" else 1
+        elif not {"dropped", "rerolled"}.intersection(item.fates):
+            counted += sign * item.face
+    for bonus in (hand.rating + hand.modifier, hand.modifier):
+        if total == counted + bonus:
+            return added(bonus)
+    return []
 
 
 def _symbol(rule: DiceRule, face: int) -> str:

@@ -127,7 +127,8 @@ class Pool(System[PoolTerms]):
     def figures(self, roll: ShownRoll, side: Side) -> list[Figure]:
         if side.total is not UNSET:
             return figures(open_result=side.total)
-        return figures(difficulty=side.difficulty, target=side.target, successes=side.successes, needed=side.need)
+        target = UNSET if side.target is UNSET else f"{side.target} or more"
+        return figures(difficulty=side.difficulty, each_die_needs=target, successes=side.successes, needed=side.need)
 
     def verdict(self, roll: ShownRoll, side: Side) -> Verdict | None:
         if side.success is False and side.successes:

@@ -47,7 +47,7 @@ class Glance(Event, frozen=True, kw_only=True, tag="glance"):
 
 
 class Me(Event, frozen=True, kw_only=True, tag="me"):
-    """`+me`. `may` lists what you may do in this room as: `keeper`, `runner`, `monitor` and `owner`. `claimable` says
+    """`+whoami`. `may` lists your powers in this room, of `keeper`, `runner`, `monitor` and `owner`. `claimable` says
     that the game has no owner yet."""
 
     name: str

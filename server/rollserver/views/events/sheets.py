@@ -41,6 +41,7 @@ class SheetShown(Event, frozen=True, kw_only=True, tag="sheet"):
     who: str
     system: str
     approved: bool
+    submitted: bool = False
     values: dict[str, int]
     groups: list[TraitGroup]
     standing: list[Standing]
@@ -86,12 +87,21 @@ class SheetHistory(Event, frozen=True, kw_only=True, tag="sheet_history"):
     more: bool
 
 
+class ListedTrait(Shape, frozen=True, kw_only=True):
+    """A trait of a system. One that is `derived` is worked out from others, and cannot be set."""
+
+    trait: str
+    heading: str
+    derived: bool = False
+
+
 class Skills(Event, frozen=True, kw_only=True, tag="skills"):
-    """The answer to `+skills`."""
+    """The answer to `+skills`. `groups` are its entries as they read, and `traits` are the traits among them."""
 
     style = "heading"
     system: str
     groups: dict[str, list[str]]
+    traits: list[ListedTrait]
     page: int
     more: bool
 
@@ -124,7 +134,7 @@ class Npcs(Event, frozen=True, kw_only=True, tag="npcs"):
 class NpcsChanged(Event, frozen=True, kw_only=True, tag="npcs_changed"):
     """The answer to `+npc/...`."""
 
-    how: Literal["added", "removed", "shown"]
+    how: Literal["added", "removed", "shown", "hidden"]
     names: list[str]
 
 

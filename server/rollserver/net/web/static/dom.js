@@ -1,7 +1,6 @@
 // Every node is built here, and a string only ever becomes a text node.
 
-const GOLDEN_ANGLE = 137.5; // keeps each new hue far from those before it
-const hues = new Map();
+const GOLDEN_ANGLE = 137.5; // keeps the hues of like names, such as Goblin1 and Goblin2, far apart
 
 export const byId = (id) => document.getElementById(id);
 
@@ -26,21 +25,19 @@ export function svg(tag, attributes, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** Redraws a list without taking the keyboard's place in it: the new node with the same `data-key` gets the focus. */
-export function redraw(parent, children) {
-  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
-  parent.replaceChildren(...children.filter(Boolean));
-  if (key) [...parent.querySelectorAll("[data-key]")].find((node) => node.dataset.key === key)?.focus();
-}
+export const icon = (name) => svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `#icon-${name}` }));
+
+/** Goblin2 comes before Goblin10. */
+export const inOrder = (names) => [...names].sort(new Intl.Collator("en", { numeric: true }).compare);
 
 export const listed = (names) => new Intl.ListFormat("en").format(names);
 
 export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 
-/** Gives a node the colour that a character has throughout the page. */
+/** Gives a node the colour that a character has on every page. */
 export function tinted(node, name) {
-  if (!hues.has(name)) hues.set(name, (200 + hues.size * GOLDEN_ANGLE) % 360);
-  node.style.setProperty("--hue", hues.get(name));
+  const number = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 9973, 0);
+  node.style.setProperty("--hue", (number * GOLDEN_ANGLE) % 360);
   return node;
 }
 

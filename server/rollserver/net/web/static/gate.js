@@ -1,8 +1,9 @@
 // Logging in, and making a character.
 
 import { byId } from "./dom.js";
+import { seat } from "./game.js";
 
-export function startGate(seat) {
+export function startGate() {
   const form = byId("gate-form");
   const { verb, character, password, invitation } = form.elements;
   let registration = "open";
@@ -34,11 +35,11 @@ export function startGate(seat) {
   form.addEventListener("submit", submit);
   seat.on("welcome", (event) => {
     registration = event.registration;
-    document.title = byId("gate-title").textContent = event.game;
+    byId("gate-title").textContent = event.game;
     byId("gate-welcome").textContent = event.welcome || "Roll dice with your table, and prove every roll.";
     adapt();
   });
-  seat.on("seated", () => {
+  seat.on("arriving", () => {
     byId("gate").hidden = true;
     form.reset();
     adapt();

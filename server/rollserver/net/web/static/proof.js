@@ -2,7 +2,9 @@
 
 import { callCard, recordCard } from "./cards.js";
 import { checksOf } from "./checks.js";
-import { byId, el } from "./dom.js";
+import { openDialog } from "./dialogs.js";
+import { el } from "./dom.js";
+import { seat } from "./game.js";
 
 function ownCheck(record, receipt) {
   const checks = checksOf(record, receipt);
@@ -26,17 +28,12 @@ function account(text) {
   return [el("p", {}, first), el("dl", {}, entries)];
 }
 
-export function startProofs(seat) {
-  const body = byId("proof-body");
-  seat.on("unseated", () => body.replaceChildren());
-  return async function openProof(id) {
-    byId("proof-title").textContent = `Receipt ${id}`;
-    body.replaceChildren(el("p.muted", {}, "Looking it up…"));
-    byId("proof").showModal();
-    const answer = await seat.query(`+verify ${id}`, ["roll", "proof", "call", "receipt"]);
-    if (!answer.ok) return body.replaceChildren(el("p.error", {}, answer.error));
-    const [record, receipt] = answer.events;
-    const card = record.event === "call" ? callCard(record) : recordCard(record, seat.name);
-    return body.replaceChildren(...[card, ownCheck(record, receipt), ...account(receipt.text)].filter(Boolean));
-  };
+export async function openProof(id) {
+  const body = el("div.stack.proof", { "aria-live": "polite" }, el("p.muted", {}, "Looking it up…"));
+  openDialog(`Receipt ${id}`, body);
+  const answer = await seat.query(`+verify ${id}`, ["roll", "proof", "call", "receipt"]);
+  if (!answer.ok) return body.replaceChildren(el("p.error", {}, answer.error));
+  const [record, receipt] = answer.events;
+  const card = record.event === "call" ? callCard(record) : recordCard(record, seat.name);
+  return body.replaceChildren(...[card, ownCheck(record, receipt), ...account(receipt.text)].filter(Boolean));
 }

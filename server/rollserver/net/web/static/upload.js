@@ -1,91 +1,119 @@
 // A monitor's spreadsheet: uploaded in pieces, shown as a difference, and imported only when accepted.
 
+import { openDialog, valuesOf } from "./dialogs.js";
 import { byId, el } from "./dom.js";
+import { textField, tickField } from "./fields.js";
+import { seat } from "./game.js";
+import { gameField } from "./rooms.js";
 import settings from "./settings.js";
 
 const ROOM_FOR_THE_REQUEST = 48;
 const PIECE_BYTES = Math.floor((Math.min(settings.lineBytes, 65536) - ROOM_FOR_THE_REQUEST) / 4) * 3;
 const READING_MS = 120_000;
+// The server's advice names the switches, which here are boxes to tick.
+const SWITCHES = {
+  "add-traits": "Make new traits of unknown columns",
+  "to-players": "Change the sheets of players named in the file",
+  learned: "Skill values are levels learned",
+  levels: "Skill values are whole levels",
+};
+const SWITCH = new RegExp(`(?:\\+import/\\w+)?/(${Object.keys(SWITCHES).join("|")})\\b`, "g");
+const inOurWords = (text) => text.replace(SWITCH, (_, name) => `“${SWITCHES[name]}”`).replaceAll(" -> ", " → ");
 
-export function startUploads(seat) {
-  const [options, accept, status, lines] = ["options", "accept", "status", "lines"].map((id) => byId(`import-${id}`));
-  let attempt = 0; // a later file or option ends what an earlier one began
-  let file = null;
-  let isUploaded = false;
+class Import {
+  #file;
+  #attempt = 0; // a later option ends what an earlier one began
+  #isUploaded = false;
+  #status = el("p", { role: "status" });
+  #lines = el("ul.import-lines", { tabindex: 0, "aria-label": "What would change" });
+  #accept = el("button.primary", { type: "button", disabled: "", click: () => this.#apply() }, "Accept");
+  #options = el(
+    "form.fields",
+    { change: () => this.preview(), submit: (event) => event.preventDefault() },
+    gameField({ half: true }),
+    textField("worksheet", "Worksheet", { half: true, placeholder: "Found by itself" }),
+    Object.entries(SWITCHES).map(([name, label]) => tickField(name, label)),
+  );
+  #close;
 
-  function report(text, isError = false) {
-    status.textContent = text;
-    status.className = isError ? "error" : "";
+  constructor(file) {
+    this.#file = file;
+    this.#close = openDialog(`Import ${file.name}`, this.#options, this.#lines, this.#status, this.#accept);
+  }
+
+  #command(verb) {
+    const values = valuesOf(this.#options);
+    const switches = [verb, values.game, ...Object.keys(SWITCHES).filter((name) => values[name])];
+    return `+import/${switches.join("/")} ${values.worksheet}`;
+  }
+
+  #report(text, isError = false) {
+    this.#status.textContent = inOurWords(text);
+    this.#status.className = isError ? "error" : "";
   }
 
   /** One piece at a time, so that the server's rate limit sets the pace and its queue never fills. */
-  async function upload(mine) {
-    if (file.size > settings.importBytes) {
+  async #upload(isWanted) {
+    if (this.#file.size > settings.importBytes) {
       return { error: `That file has too many bytes: the most is ${settings.importBytes} (limits.import_bytes).` };
     }
-    const buffer = await file.arrayBuffer().catch(() => null);
+    const buffer = await this.#file.arrayBuffer().catch(() => null);
     if (!buffer?.byteLength) return { error: "That file is empty, or cannot be read." };
-    for (let start = 0; start < buffer.byteLength && mine === attempt; start += PIECE_BYTES) {
-      report(`Uploading, ${Math.floor((start / buffer.byteLength) * 10) * 10}%…`);
+    for (let start = 0; start < buffer.byteLength && isWanted(); start += PIECE_BYTES) {
+      this.#report(`Uploading, ${Math.floor((start / buffer.byteLength) * 10) * 10}%…`);
       const piece = btoa(String.fromCharCode(...new Uint8Array(buffer.slice(start, start + PIECE_BYTES))));
       const answer = await seat.query(`+import/data${start ? "" : "/new"} ${piece}`, ["upload"]);
       if (!answer.ok) return answer;
     }
-    if (mine === attempt) isUploaded = true;
+    this.#isUploaded ||= isWanted();
     return { ok: true };
   }
 
-  async function run(verb) {
-    const mine = ++attempt;
-    const { worksheet, skills, traits, players } = options.elements;
-    const switches = [skills.value, traits.checked && "/add-traits", players.checked && "/to-players"];
-    const command = `+import/${verb}${switches.filter(Boolean).join("")} ${worksheet.value}`;
-    accept.disabled = true;
-    let answer = isUploaded ? { ok: true } : await upload(mine);
-    if (answer.ok && mine === attempt) {
-      report("Reading…");
-      answer = await seat.query(command, ["import"], READING_MS);
+  async preview() {
+    const attempt = ++this.#attempt;
+    const isWanted = () => attempt === this.#attempt && this.#status.isConnected;
+    this.#accept.disabled = true;
+    let answer = this.#isUploaded ? { ok: true } : await this.#upload(isWanted);
+    if (answer.ok && isWanted()) {
+      this.#report("Reading…");
+      answer = await seat.query(this.#command("preview"), ["import"], READING_MS);
     }
-    if (mine !== attempt) return;
-    if (!answer.ok) {
-      lines.replaceChildren();
-      report(answer.error, true);
-      return;
-    }
-    const [plan] = answer.events;
-    const items = (texts, kind) => texts.map((text) => el(`li.${kind}`, {}, text.replaceAll(" -> ", " → ")));
-    lines.replaceChildren(
-      ...items(plan.notes, "muted"),
-      ...items(plan.problems, "error"),
-      ...items(plan.difference, ""),
-    );
-    report(plan.summary, plan.problems.length > 0);
-    accept.disabled = plan.applied || plan.problems.length > 0;
-    if (plan.applied) {
-      byId("import").close();
-      seat.emit("import", plan);
-      seat.emit("show", { event: "import", text: `${plan.summary} +import/undo takes it back.` });
-    }
+    if (!isWanted()) return;
+    const { notes = [], problems = [], difference = [], summary } = answer.events?.[0] ?? {};
+    const items = (texts, kind) => texts.map((text) => el(`li.${kind}`, {}, inOurWords(text)));
+    this.#lines.replaceChildren(...items(notes, "muted"), ...items(problems, "error"), ...items(difference, ""));
+    this.#report(answer.error ?? summary, !answer.ok || problems.length > 0);
+    this.#accept.disabled = !answer.ok || problems.length > 0;
   }
 
+  /** It goes as an ordinary command, so its outcome reaches the feed even if the dialog or the link is gone by then. */
+  async #apply() {
+    this.#attempt++;
+    this.#accept.disabled = true;
+    this.#report("Importing…");
+    const answer = await seat.send(this.#command("accept"), { patience: READING_MS });
+    if (answer.error && this.#status.isConnected) return this.#report(answer.error, true);
+    if (answer.error) return seat.emit("show", { event: "error", text: `Nothing was imported. ${answer.error}` });
+    this.#close();
+    return seat.emit("acted");
+  }
+
+  /** The server lets an upload go with the link. */
+  startAgain() {
+    this.#isUploaded = false;
+    const isBeingAccepted = seat.unanswered.some(({ command }) => command.startsWith("+import/accept"));
+    if (this.#status.isConnected && !isBeingAccepted) this.preview();
+  }
+}
+
+export function startUploads() {
+  let current = null;
   byId("choose-file").addEventListener("click", () => byId("file").click());
   byId("file").addEventListener("change", ({ target }) => {
-    [file, isUploaded] = [target.files[0], false];
-    if (!file) return;
+    if (!target.files[0]) return;
+    current = new Import(target.files[0]);
     target.value = "";
-    options.reset();
-    lines.replaceChildren();
-    byId("import-title").textContent = `Import ${file.name}`;
-    byId("import").showModal();
-    run("preview");
+    current.preview();
   });
-  options.addEventListener("change", () => run("preview"));
-  options.addEventListener("submit", (event) => event.preventDefault());
-  accept.addEventListener("click", () => run("accept"));
-  byId("import").addEventListener("close", () => byId("import").open || attempt++);
-  seat.on("seated", () => {
-    isUploaded = false; // the server lets an upload go with the link
-    if (byId("import").open) run("preview");
-  });
-  seat.on("unseated", () => lines.replaceChildren());
+  seat.on("seated", () => current?.startAgain());
 }

@@ -7,6 +7,9 @@ const FIRST_WORD = /^([+@/!]*)([a-z]+)(.*)$/is;
 const STRAY_MARK = /^[+@/!]+\s+/;
 const PRIVATE_SWITCH = /^\s*\/(secret|blind|hidden|private|gm|whisper)\b/i;
 const DICE = /^\s*\d*d[\d%]/i;
+// `d20+3` or `2d6 # damage`, but not `d20s are round`.
+const BARE_DICE = /^\d*d(\d+|%|f)(?:[a-z]{1,2}\d+|adv|dis|!+)*(?:\s*[-+*/<>=#].*|\s+(vs|dc|ac) \d+)?$/is;
+const SMILEY = /^:['-]?([()\]|/\\]|[DPpOo3]+(\s|$))/;
 const DICE_FOR_SOMEONE = /^[+@/!]*((dice|check|test)\s+)?\d*d[\d%].*\bto\b/i;
 // These make `tell me more` and `create a diversion` speech. With a capital, one may be somebody's name.
 const NO_NAME = /^\s+(me|us|you|him|her|them|it|a)([\s,.!?]|$)/;
@@ -22,10 +25,14 @@ export function secretIn(line) {
   return SECRET_VERBS.get(verb) ?? SECRET_VERBS.get(verb.split("/")[0]);
 }
 
+/** The line as a roll, if it is dice and nothing else. */
+export const asRoll = (typed) => (BARE_DICE.test(typed) ? `+roll ${typed}` : undefined);
+
 /** Whether a line typed in Say, Pose or OOC is a command. In doubt it is, since speech cannot be taken back. */
 export function isCommand(typed) {
   const line = typed.replace(STRAY_MARK, "");
-  if (typed.startsWith(":") || DICE_FOR_SOMEONE.test(line)) return true;
+  if ((typed.startsWith(":") && !SMILEY.test(typed)) || DICE_FOR_SOMEONE.test(line)) return true;
+  if (/^(help( [+@]\S+)?|WHO|QUIT|LOGOUT)$/.test(typed)) return true;
   const [, mark, word, rest] = line.match(FIRST_WORD) ?? [];
   if (!word) return false;
   const verb = word.toLowerCase();

@@ -3,89 +3,13 @@
 import hashlib
 import json
 import re
-import shutil
-from itertools import count
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from browsing import Relay, Tab
+from browsing import PHONE, Relay, faces, hear, seated
 from harness import PASSWORD
-from live import Server
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed (Debian's package is chromium)")
 MARKUP = "<img src=x onerror=alert(1)><b id=forged>bold</b></p><script>alert(2)</script> &amp;"
-PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-_numbers = count(1)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """It ends with this module, since Playwright holds the thread's asyncio loop while it runs."""
-    with sync_playwright() as playwright:
-        # Every name leads to loopback. One that is not localhost is no secure context, as on a home network.
-        arguments = ["--no-proxy-server", "--host-resolver-rules=MAP * 127.0.0.1", "--disable-gpu"]
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("web") / "data")
-    server.monitor = server.owner()
-    yield server
-    log = server.log
-    server.close()
-    assert "A bug" not in log, log
-
-
-@pytest.fixture
-def new_tab(browser, server):
-    tabs = []
-
-    def make(port=None, host="table.local", **options):
-        page = browser.new_page(reduced_motion="reduce", **options)
-        tabs.append(Tab(page, f"http://{host}:{port or server.ports['http']}/"))
-        return tabs[-1]
-
-    yield make
-    for tab in tabs:
-        tab.page.close()
-    assert [fault for tab in tabs for fault in tab.faults] == []
-
-
-@pytest.fixture
-def monitor(server):
-    """On telnet, in a room of this test's own."""
-    server.monitor.room = f"Table {next(_numbers)}"
-    server.monitor.do(f"+room/new {server.monitor.room}")
-    return server.monitor
-
-
-@pytest.fixture
-def relay(server):
-    relay = Relay(server.ports["http"])
-    yield relay
-    relay.close()
-
-
-def seated(tab, name, monitor):
-    tab.enter(name).type(f"+join {monitor.room}")
-    expect(tab.page.locator("#here")).to_contain_text("Mon")
-    expect(tab.page.locator("#room-name")).to_have_text(monitor.room)
-    return tab
-
-
-def hear(player, kind):
-    while (event := player.next_event())["event"] != kind:
-        pass
-    return event
-
-
-def faces(card, selector=""):
-    return [
-        int(face) for face in card.locator(f".die{selector}").evaluate_all("all => all.map(die => die.dataset.face)")
-    ]
 
 
 def test_a_browser_and_a_telnet_player_share_a_scene(new_tab, server, monitor):
@@ -102,7 +26,6 @@ def test_a_browser_and_a_telnet_player_share_a_scene(new_tab, server, monitor):
     assert faces(ann.card(marked["id"])) == marked["sides"][0]["dice"]
     assert faces(ann.card(marked["id"]), "[data-state=dropped]") == [min(marked["sides"][0]["dice"])]
     expect(ann.page.get_by_role("log")).to_contain_text(marked["text"].removeprefix(">> "))
-    ann.page.get_by_label("How to send").select_option("Say")
     ann.type("Who goes there?")
     assert hear(nim, "speech")["text"] == 'Ann says, "Who goes there?"'
 
@@ -118,12 +41,14 @@ def test_a_browser_and_a_telnet_player_share_a_scene(new_tab, server, monitor):
     expect(ann.roll(ann.button("Answer"))).to_contain_text("Ann rolls Dexterity at -2")
     expect(ann.button("Answer")).to_have_count(0)
     monitor.do("+init/set Ann=12")
-    expect(ann.page.locator("#order li")).to_have_text(re.compile("Ann12"))
+    expect(ann.page.locator("#order li")).to_have_text(re.compile("Ann 12"))
     monitor.do(f"+void {marked['id']}=Cocked die")
     expect(ann.card(marked["id"])).to_have_class(re.compile("void"))
 
+    ann.press("Logs")
+    ann.press("The Ford", "dialog")
     with ann.page.expect_download() as saved:
-        ann.button("Download The Ford").click()
+        ann.press("Download as a web page")
     log = saved.value.path().read_text()
     assert saved.value.suggested_filename.endswith(".html") and "Who goes there?" in log and "<script" not in log
     ann.page.reload()
@@ -149,7 +74,7 @@ def test_a_dropped_link_loses_and_doubles_nothing(new_tab, monitor, relay):
         pass
     monitor.do("page Bea=four")
     monitor.do("say five")
-    bea.type("say six")
+    bea.type("six")
     relay.mend()
     bea.sees("six")
     expect(bea.trouble).to_be_hidden()
@@ -198,7 +123,7 @@ def test_the_page_says_what_is_wrong_and_comes_back_after_a_restart(new_tab, new
     dot.enter("Dot")
     server.stop()
     expect(dot.trouble).to_be_visible()
-    dot.type("say I waited.")
+    dot.type("I waited.")
     again = new_server("--web-port", port)
     dot.page.evaluate("dispatchEvent(new Event('online'))")  # sooner than its next try
     dot.sees('Dot says, "I waited."')
@@ -221,22 +146,21 @@ def test_every_systems_sheet_rolls_with_a_tap_on_a_phone(new_tab, monitor):
     ]:
         monitor.do(f"+system {system}")
         monitor.do(f"+sheet/set Eve={sheet}")
-        eve.page.locator("#views").get_by_text("Sheet").tap()
-        button = eve.page.locator(f'.trait[data-key="{trait}"]')
-        expect(button).to_be_enabled()
-        eve.button("Add").tap()
-        eve.page.get_by_label("Who sees it").select_option("Only Mon")
-        expect(eve.roll(button)).to_be_visible()
+        eve.show("Sheet")
+        eve.page.locator(f'[data-key="trait {trait}"]').tap()
+        eve.press("Add")
+        eve.fill_in(Who_sees_it="Only Mon")
+        expect(eve.roll(lambda: eve.press("Roll"))).to_be_visible()
         roll = hear(monitor, "roll")
         assert (roll["sides"][0]["trait"], roll["sides"][0]["modifiers"]) == expected
         assert (roll["system"], roll["to"]) == (system, ["Mon"])
 
-    eve.type("say " + "W" * 300)
+    eve.type("W" * 300)
     eve.roll("+roll 30d1000000000")
     assert eve.roll("+odds 2d6>=7").locator(".column").count() == 11
     expect(eve.feed.locator(".meter")).to_have_text("success58.3%")
     widths = eve.page.evaluate(
-        "[document.documentElement, ...document.querySelectorAll('#feed, #feed > *')].map(each => each.scrollWidth)"
+        "[document.documentElement, ...document.querySelectorAll('#feed, .entry > *')].map(each => each.scrollWidth)"
     )
     assert max(widths) <= 360
 
@@ -244,11 +168,15 @@ def test_every_systems_sheet_rolls_with_a_tap_on_a_phone(new_tab, monitor):
 def test_a_private_audience_is_never_lost_by_accident(new_tab, server, monitor):
     fay, kit = seated(new_tab(), "Fay", monitor), server.player("Kit")
     kit.do(f"+join {monitor.room}")
-    fay.page.get_by_label("Who sees it").select_option("Only Kit")
+    expect(fay.page.locator("#here")).to_contain_text("Kit")
+    fay.press("Roll…")
+    fay.fill_in(Who_sees_it="Only Kit")
+    fay.press("Close")
     kit.do("+join Lobby")
     expect(fay.page.locator("#here")).not_to_contain_text("Kit")
-    fay.page.get_by_label("Against").fill("level 10 #")
-    fay.roll(fay.button("Strength"))
+    fay.page.reload()
+    fay.press("Strength", "#sheet")
+    fay.fill_in("Roll", Against="level 10 #")
     assert hear(kit, "roll")["to"] == ["Kit"]
 
 
@@ -259,6 +187,8 @@ def test_a_player_who_quits_or_is_sent_away_stays_away(new_tab, monitor):
     sockets = []
     ida.page.on("websocket", lambda socket: sockets.append(socket))
     ida.page.evaluate("dispatchEvent(new Event('online'))")
+    ida.type("Let me back in")
+    expect(ida.page.locator("#waiting")).to_contain_text("Waiting to send: say Let me back in")
     ida.page.wait_for_timeout(500)  # longer than the first retry takes
     assert not sockets
     ida.button("Reconnect").click()
@@ -274,7 +204,7 @@ def test_the_browser_checks_a_receipt_itself(new_tab, monitor):
     gus.type("+seal pâté")
     proof = gus.page.get_by_role("dialog")
     for line, is_checked in [("+roll str", False), ("+roll 4dF + 9d6! + 2d999999999999 # naïve ⚄", True)]:
-        gus.roll(line).get_by_role("button").click()
+        gus.roll(line).locator(".receipt").click()
         expect(proof).to_contain_text("is genuine")
         assert proof.locator(".check.good").count() == is_checked
         gus.page.keyboard.press("Escape")
@@ -300,7 +230,7 @@ def test_the_keyboard_is_enough_and_history_keeps_no_password(new_tab):
     for key in ("Shift+Tab", "ArrowRight", "Tab", *"Hal", "Tab", *PASSWORD, "Enter"):
         keys.press(key)
     expect(hal.line).to_be_focused()
-    hal.type("say first")
+    hal.type("first")
     hal.line.fill(f"@password {PASSWORD}=hunter222")
     expect(hal.line).to_have_css("-webkit-text-security", "disc")
     keys.press("Enter")
@@ -308,7 +238,7 @@ def test_the_keyboard_is_enough_and_history_keeps_no_password(new_tab):
     hal.type("@pasword hunter222=hunter333")
     hal.sees("There is no command")
     keys.press("ArrowUp")
-    expect(hal.line).to_have_value("say first")
+    expect(hal.line).to_have_value("first")
     keys.press("ArrowDown")
     expect(hal.line).to_have_value("")
     kept = hal.page.content() + hal.page.evaluate("JSON.stringify([sessionStorage, localStorage])")
@@ -316,10 +246,12 @@ def test_the_keyboard_is_enough_and_history_keeps_no_password(new_tab):
 
     for _ in range(20):
         keys.press("Tab")
-        if hal.page.evaluate("document.activeElement.dataset.key") == "Strength":
+        if hal.page.evaluate("document.activeElement.dataset.key") == "trait Strength":
+            keys.press("Enter")
             keys.press("Enter")
             break
     hal.sees("Hal rolls Strength")
+    hal.button("your account").press("Enter")
     hal.button("Log out").press("Enter")
     expect(hal.page.get_by_label("Password")).to_be_visible()
     assert "Hal rolls" not in hal.page.content() and "rsk_" not in hal.page.evaluate("JSON.stringify(sessionStorage)")
@@ -344,4 +276,4 @@ def test_a_monitor_uploads_a_spreadsheet_sees_the_difference_and_accepts(new_tab
     mon.sees("Imported")
     assert monitor.do("+sheet Zed", "sheet")["values"] == {"Strength": 12}
     card = mon.roll("+roll Zed's Strength")
-    assert len(faces(card)) == 3 and "players see less than this" in card.text_content()
+    assert len(faces(card)) == 3 and "Players saw only: Zed" in card.text_content()

@@ -1,17 +1,13 @@
 """The page in Chromium: it speaks nothing private, rounds no number, and shows every page of a listing."""
 
 import json
-import shutil
 from itertools import product
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from browsing import Tab
 from harness import PASSWORD
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed (Debian's package is chromium)")
 PRIVATE = {
     "page p tell msg dm pm whisper w reply pemit": [
         *(" Bob=psst", " Bob psst", " An psst", " me, Bob=psst", ' "Bo B"=psst', "=psst", ": Bob psst", "/x Bob=psst"),
@@ -27,7 +23,18 @@ PRIVATE = {
 SPEECH = [
     *("me too", "look at that", "go away", "help!", "who goes there?", "quit it", "tell me more", "Password?"),
     *("Tell me, is 2+2=4?", "create a diversion", "roll for it", "w/o a doubt", "co-operate", "pages turn", "!wow"),
-    *("invite him in", "+1 for that", '"page Bob hi"', "d20s are round", "constructor", "élan", "..."),
+    *(
+        "invite him in",
+        "+1 for that",
+        '"page Bob hi"',
+        "d20s are round",
+        "constructor",
+        "élan",
+        "...",
+        ":) hi",
+        ":-D",
+        "Hello everyone",
+    ),
 ]
 WITHOUT_SOURCE_ACCESS = """
 const parse = JSON.parse;
@@ -36,26 +43,9 @@ delete JSON.rawJSON;
 """
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--no-proxy-server", "--disable-gpu"])
-
-
 @pytest.fixture
-def open_tab(browser):
-    tabs = []
-
-    def make(server, script=""):
-        page = browser.new_page(reduced_motion="reduce")
-        page.add_init_script(script)
-        tabs.append(Tab(page, f"http://127.0.0.1:{server.ports['http']}/"))
-        return tabs[-1]
-
-    yield make
-    for tab in tabs:
-        tab.page.close()
-    assert [fault for tab in tabs for fault in tab.faults] == []
+def open_tab(new_tab):
+    return lambda server, script="": new_tab(server.ports["http"], script=script)
 
 
 def settings(*pairs):
@@ -136,6 +126,7 @@ def test_every_page_of_a_listing_is_shown(open_tab, new_server):
 
     tab = open_tab(server).enter("Zoe", is_new=False)
     expect(tab.page.locator("#rooms li", has_text="Long Gallery")).to_have_count(30)
-    expect(tab.page.locator("#calls li")).to_have_count(8)
+    expect(tab.page.locator("#waiting li")).to_have_count(8)
     expect(tab.page.locator("#here li", has_text="Zed")).to_contain_text("owner")
-    expect(tab.page.locator("#catalogue option[value^='Underwater']")).to_have_count(30)
+    tab.press("Fill in the sheet")
+    expect(tab.dialog.locator("input[name^='trait Underwater']")).to_have_count(30)

@@ -1,0 +1,231 @@
+// The form in which a roll is put together. The same terms can be rolled, proved, called for or weighed as odds.
+
+import { npcsHere, playersHere } from "./company.js";
+import { button, refuse, sendFrom } from "./controls.js";
+import { openDialog, submitButton, valuesOf } from "./dialogs.js";
+import { die } from "./dice.js";
+import { el } from "./dom.js";
+import { choiceField, namesField, namesOf, quoted, textField, tickField, withReason } from "./fields.js";
+import { seat, view } from "./game.js";
+import { keep, kept } from "./kept.js";
+import { openTraitForm } from "./sheet-form.js";
+
+const TRAY = [4, 6, 8, 10, 12, 20, 100];
+const AUDIENCES = [
+  ["", "The room"],
+  ["/secret", "Secret: me and the monitors"],
+  ["/blind", "Blind: the monitors only"],
+];
+const CALL_KINDS = [
+  ["", "Open terms"],
+  ["/hidden", "Sealed terms"],
+];
+
+// A # would start a reason, which swallows the audience that follows it and leaves the roll public.
+const withoutReason = (text) => text.replace(/[#＃]/g, "").trim();
+
+function signed(modifier) {
+  const text = withoutReason(modifier).replace("−", "-");
+  return /^[-+]?0*$/.test(text) ? "" : text.replace(/^(?=[0-9])/, "+");
+}
+
+/** A name with spaces or with a word of the grammar in it needs its quotes. */
+const spelt = (trait) => (/^\p{L}{4,}$/u.test(trait) && !/^(with|against|versus)$/i.test(trait) ? trait : quoted(trait));
+
+/** Such as `Strength vs Nim at +1 with advantage`. */
+function termsOf(values, guide) {
+  if (!withoutReason(values.what)) throw new Error("Choose a trait or some dice to roll.");
+  const what = (values.partner ? `${spelt(values.partner)}+` : "") + withoutReason(values.what);
+  const [modifier, against] = [signed(values.modifier), withoutReason(values.against)];
+  const options = guide.options.map((option) => {
+    const value = values[`with ${option}`];
+    return value === true ? option : value && option.replace(/ \S+$/, ` ${withoutReason(value)}`);
+  });
+  const chosen = options.filter(Boolean).join(", ");
+  const isDice = /(^|[-+*( \d)])d[\d%F(]/.test(what);
+  const [plus, versus] = isDice ? ["", /^-?\d+$/.test(against) ? ">=" : "vs"] : [" at ", "vs"];
+  const parts = isDice ? [what, modifier] : [what];
+  if (against) parts.push(` ${versus} ${against}`);
+  if (modifier && !isDice) parts.push(plus, modifier);
+  return parts.join("") + (chosen && ` with ${chosen}`);
+}
+
+const switchesOf = (values, guide) => guide.switches.map((each) => (values[`/${each}`] ? `/${each}` : "")).join("");
+const whose = (who) => (who && who !== seat.name ? `${quoted(who)}'s ` : "");
+
+/** The switch and the closing `to` that an audience stands for. */
+function audienceOf({ audience }) {
+  return !audience || audience.startsWith("/") ? [audience, ""] : ["", ` to ${quoted(audience)}`];
+}
+
+const COMMANDS = {
+  Roll(values, guide) {
+    const [secrecy, to] = audienceOf(values);
+    const line = `+roll${switchesOf(values, guide)}${secrecy} ${whose(values.who)}${termsOf(values, guide)}${to}`;
+    return withReason(line, values.reason);
+  },
+  Odds: (values, guide) => `+odds${switchesOf(values, guide)} ${whose(values.who)}${termsOf(values, guide)}`,
+  Prove(values, guide) {
+    const [secrecy, to] = audienceOf(values);
+    if (secrecy) throw new Error("A proof is shown to the room, or to someone named. Choose who sees it.");
+    if (termsOf(values, guide) !== termsOf({ ...values, modifier: "" }, { options: [] })) {
+      throw new Error("A proof has no dice, so it takes no modifier or option.");
+    }
+    const against = withoutReason(values.against);
+    const claim = against && ` ${/^-?\d+$/.test(against) ? "is" : "vs"} ${against}`;
+    return withReason(`+prove ${whose(values.who)}${withoutReason(values.what)}${claim}${to}`, values.reason);
+  },
+  Call(values, guide) {
+    const line = `+call${values.kind}${switchesOf(values, guide)} ${namesOf(values.names)}=${termsOf(values, guide)}`;
+    return withReason(line, values.reason);
+  },
+  "Roll initiative"(values, guide) {
+    const entrants = values.names?.length === 1 ? whose(values.names[0]) : values.names && `${namesOf(values.names)}=`;
+    return `+init/roll${switchesOf(values, guide)} ${entrants ?? ""}${termsOf(values, guide)}`;
+  },
+};
+
+function tray(add) {
+  const dice = TRAY.map((sides) => {
+    const attributes = { type: "button", "aria-label": `Add a d${sides}`, title: `d${sides}` };
+    return el("button.plain", { ...attributes, click: () => add(sides) }, die({ face: sides, sides }));
+  });
+  return el("div.tray.wide", {}, dice);
+}
+
+/** A second tap on the same die makes two of it. */
+function withDie(what, sides) {
+  const last = what.match(new RegExp(`^(.*?)(?<![\\w.])(\\d*)d${sides}$`));
+  if (last) return `${last[1]}${Number(last[2] || 1) + 1}d${sides}`;
+  return what ? `${what}+1d${sides}` : `1d${sides}`;
+}
+
+const traitsOfGame = () => view.all("skills", (page) => page.traits);
+
+function traitPicker(sheet, add) {
+  const held = sheet.groups.flatMap(({ heading, traits }) => traits.map((each) => ({ ...each, heading })));
+  const isHeld = ({ trait }) => held.some((each) => each.trait === trait);
+  const traits = [...held, ...traitsOfGame().filter((each) => !isHeld(each))];
+  if (!traits.length) return null;
+  const groups = [...new Set(traits.map(({ heading }) => heading))].map((heading) => {
+    const within = traits.filter((each) => each.heading === heading);
+    const options = within.map(({ trait, level = "" }) => el("option", { value: trait }, `${trait} ${level}`.trim()));
+    return el("optgroup", { label: heading }, options);
+  });
+  function change({ target }) {
+    add(target.value);
+    target.value = "";
+  }
+  const label = "Add a trait";
+  return el("select.wide", { "aria-label": label, change }, el("option", { value: "" }, `${label}…`), groups);
+}
+
+function stepper(size) {
+  const input = el("input", { name: "modifier", placeholder: "0", autocomplete: "off", "aria-label": "Modifier" });
+  function step(direction) {
+    const value = (Number(signed(input.value)) || 0) + direction * size;
+    input.value = value > 0 ? `+${value}` : value || "";
+  }
+  const less = el("button", { type: "button", "aria-label": "Subtract", click: () => step(-1) }, "−");
+  const more = el("button", { type: "button", "aria-label": "Add", click: () => step(1) }, "+");
+  return el("div.field", {}, "Modifier", el("div.stepper", {}, less, input, more));
+}
+
+/** The server writes an option that takes a number with one, as `hunger 1`. */
+function optionFields({ options, switches }) {
+  const [numbered, plain] = [true, false].map((wanted) => options.filter((each) => / \d+$/.test(each) === wanted));
+  const ticks = [...plain.map((each) => tickField(`with ${each}`, each)), ...switches.map((each) => tickField(`/${each}`, each))];
+  return [
+    numbered.map((each) => textField(`with ${each}`, each.replace(/ \d+$/, ""), { half: true, inputmode: "numeric" })),
+    ticks.length > 0 && el("div.ticks.wide", {}, ticks),
+  ];
+}
+
+/** Whoever was chosen stays chosen after they leave, or the next roll would fall back to the whole room. */
+function audienceField() {
+  const chosen = kept.audience ?? "";
+  const names = new Set([...playersHere(), chosen].filter((who) => who !== seat.name && /^[^/]/.test(who)));
+  const choices = [...AUDIENCES, ...[...names].map((who) => [who, `Only ${who}`])];
+  const change = ({ target }) => keep({ audience: target.value });
+  return choiceField("audience", "Who sees it", choices, { chosen, change, half: true });
+}
+
+function openTerms({ title, sheet, what = "", before, after, verbs }) {
+  const { guide } = sheet;
+  const key = (verb) => `terms ${verb}`;
+  async function send(verb) {
+    let line;
+    try {
+      line = COMMANDS[verb](valuesOf(form), guide);
+    } catch (problem) {
+      return refuse(key(verb), problem.message);
+    }
+    if (!(await sendFrom(key(verb), line))) return undefined;
+    close();
+    return seat.emit("acted");
+  }
+  function submit(event) {
+    event.preventDefault();
+    send(verbs[0]);
+  }
+  const subject = () => form.elements.what;
+  const addTrait = (trait) => (subject().value = [subject().value.trim(), spelt(trait)].filter(Boolean).join("+"));
+  const rivals = [...playersHere(), ...npcsHere()].filter((who) => who !== sheet.who);
+  const main = submitButton(key(verbs[0]), verbs[0]);
+  const form = el(
+    "form.fields",
+    { submit },
+    before,
+    textField("what", "What to roll", { value: what, placeholder: "A trait, or dice", autocapitalize: "none" }),
+    tray((sides) => (subject().value = withDie(subject().value.trim(), sides))),
+    traitPicker(sheet, addTrait),
+    stepper(guide.step),
+    textField("against", "Against", { half: true, suggestions: rivals, placeholder: "Optional" }),
+    after,
+    optionFields(guide),
+    el("p.hint.wide", {}, `Modifier: ${guide.hint} Against: ${guide.against}.`),
+    el("div.buttons", {}, main, verbs.slice(1).map((verb) => button(key(verb), verb, () => send(verb)))),
+  );
+  main.autofocus = true; // on a phone, a field would bring up the keyboard
+  const close = openDialog(title, form);
+}
+
+const reasonField = () => textField("reason", "Reason", { placeholder: "Optional", half: true });
+
+/** In some games a trait is rolled together with one of another group. The best of those is offered first. */
+function partnerField(sheet, heading) {
+  const partners = sheet.groups.find((group) => group.heading === heading)?.traits ?? [];
+  const best = partners.reduce((one, other) => (Number(other.level) > Number(one.level) ? other : one), partners[0]);
+  const choices = partners.map(({ trait, level }) => [trait, `${trait} ${level}`]);
+  return best && choiceField("partner", "Roll it with", [...choices, ["", "Nothing"]], { chosen: best.trait });
+}
+
+/** `sheet` is another's where a monitor or a runner rolls for them. `partners` is the group that `trait` goes with. */
+export function openRoll({ trait = "", partners, mayEdit, sheet = view.get("sheet") } = {}) {
+  const edit = () => openTraitForm(sheet, trait);
+  const before = [
+    el("input", { type: "hidden", name: "who", value: sheet.who }),
+    trait && mayEdit && el("div.buttons.minor", {}, button("edit trait", `Change ${trait} on the sheet`, edit)),
+    partnerField(sheet, partners),
+  ];
+  const title = sheet.who === seat.name ? "Roll" : `Roll for ${sheet.who}`;
+  const what = trait && spelt(trait);
+  openTerms({ title, sheet, what, before, after: [reasonField(), audienceField()], verbs: ["Roll", "Odds", "Prove"] });
+}
+
+export function openCall() {
+  const others = playersHere().filter((who) => who !== seat.name);
+  const kinds = view.may("monitor") ? [...CALL_KINDS, ["/secret", "Secret: rolled now, unknown to them"]] : CALL_KINDS;
+  const before = namesField("names", "Who is to roll", playersHere(), others);
+  const after = [reasonField(), choiceField("kind", "Who sees it", kinds, { half: true })];
+  openTerms({ title: "Call for a roll", sheet: view.get("sheet"), before, after, verbs: ["Call"] });
+}
+
+export function openInitiative() {
+  const waiting = (who) => !view.get("turns")?.order.some((place) => place.who === who);
+  const everyone = [...playersHere(), ...npcsHere()];
+  const before = view.may("runner") && namesField("names", "Who is to roll", everyone, everyone.filter((who) => waiting(who) && who !== seat.name));
+  const sheet = view.get("sheet");
+  const isATrait = traitsOfGame().some(({ trait, derived }) => trait === "Initiative" && !derived);
+  openTerms({ title: "Initiative", sheet, what: isATrait ? "Initiative" : "1d20", before, verbs: ["Roll initiative"] });
+}

@@ -1,0 +1,120 @@
+// Tracks, such as health, and conditions: how they look, and the forms that change them.
+
+import { button } from "./controls.js";
+import { company } from "./company.js";
+import { openDialog, openForm, openMenu } from "./dialogs.js";
+import { el } from "./dom.js";
+import { choiceField, namesField, namesOf, quoted, textField, tickField, withReason } from "./fields.js";
+import { view } from "./game.js";
+
+/** Stands in the place of a name for the room's clocks. */
+export const HERE = null;
+const target = (who) => (who === HERE ? "here" : quoted(who));
+const level = ({ value, most }) => (most === null ? String(value) : `${value}/${most}`);
+
+function bar({ value, most, harm }) {
+  if (!most) return null;
+  const share = Math.min(1, value / most);
+  const filled = el(`span.level.${(harm ? 1 - share : share) <= 1 / 3 ? "low" : ""}`);
+  filled.style.setProperty("--share", share);
+  return el("span.track", { "aria-hidden": true }, filled);
+}
+
+/** A small gauge, for lists. */
+export const gauge = (track) => el("span.gauge", {}, el("span", {}, track.name, " ", el("b", {}, level(track))), bar(track));
+
+export const conditionTag = ({ name, modifier, scope, term }) =>
+  el("span.tag", {}, [name, modifier, scope && `on ${scope}`, term && `(${term})`].filter(Boolean).join(" "));
+
+function openChange(who, track) {
+  const choices = [["-", "Lose"], ["+", "Gain"], ["", "Set to"], ...(track.most === null ? [] : [["full", "Fill up"]])];
+  const remove = button("remove track", "Remove this track", `+track/remove ${target(who)}=${track.name}`, { kind: "plain.wide", then: () => close() });
+  const close = openForm({
+    title: `${who ?? "Clock"}: ${track.name}`,
+    fields: [
+      choiceField("how", "Change", choices, { half: true, chosen: track.harm ? "+" : "-" }),
+      textField("amount", "Amount", { half: true, inputmode: "numeric", value: 1 }),
+      textField("reason", "Reason", { placeholder: "Optional" }),
+    ],
+    submit: "Change",
+    command: ({ how, amount, reason }) =>
+      withReason(`+track ${target(who)}=${track.name} ${how === "full" ? how : how + amount}`, reason),
+    after: remove,
+  });
+}
+
+/** A track with a button at each end, for whoever may read it. The game decides whether they may change it. */
+export function trackRow(who, track, place) {
+  const key = `${place} ${who} ${track.name}`;
+  const step = (sign, text, words) =>
+    button(`${key} ${sign}`, text, `+track ${target(who)}=${track.name} ${sign}1`, { "aria-label": `${track.name} ${words}` });
+  const label = `${track.name} ${level(track)}: change`;
+  const middle = button(key, gauge(track), () => openChange(who, track), { kind: "plain", "aria-label": label });
+  return el("div.row.track-row", {}, step("-", "−", "down by one"), middle, step("+", "+", "up by one"));
+}
+
+export function openNewTrack(who) {
+  openForm({
+    title: who === HERE ? "New clock" : `New track for ${who}`,
+    fields: [
+      textField("name", "Name", { required: "", placeholder: who === HERE ? "Alarm" : "Health" }),
+      textField("now", "Now", { half: true, required: "", inputmode: "numeric" }),
+      textField("most", "Most", { half: true, inputmode: "numeric", placeholder: "No limit" }),
+      tickField("shown", "Everyone sees it", { checked: who === HERE && "" }),
+      tickField("harm", "It counts harm, upwards"),
+    ],
+    submit: "Add",
+    command({ name, now, most, shown, harm }) {
+      const switches = (shown ? "/shown" : "") + (harm ? "/harm" : "");
+      return `+track/add${switches} ${target(who)}=${name} ${now}${most && `/${most}`}`;
+    },
+  });
+}
+
+export function openNewCondition(who) {
+  openForm({
+    title: `New condition for ${who}`,
+    fields: [
+      textField("name", "Name", { half: true, required: "", placeholder: "Stunned" }),
+      textField("modifier", "Modifier", { half: true, placeholder: "None" }),
+      textField("rounds", "Rounds that it lasts", { inputmode: "numeric", placeholder: "Until it is lifted" }),
+      tickField("shown", "Everyone sees it", { checked: "" }),
+    ],
+    submit: "Add",
+    command({ name, modifier, rounds, shown }) {
+      const terms = [name, modifier.replace(/^(?=\d)/, "+"), rounds && `for ${rounds} rounds`].filter(Boolean);
+      return `+mod/add${shown ? "/shown" : ""} ${quoted(who)}=${terms.join(" ")}`;
+    },
+  });
+}
+
+export function conditionRow(who, condition) {
+  if (!view.may("runner")) return conditionTag(condition);
+  const lift = () => openMenu(condition.name, [["Lift it", `+mod/lift ${quoted(who)}=${condition.name}`]]);
+  return button(`condition ${who} ${condition.name}`, conditionTag(condition), lift, { kind: "plain.bare" });
+}
+
+/** Takes a roll's total, or its successes, from the track of each who is ticked. */
+export function openDamage(roll) {
+  const holders = company().filter(({ yours, tracks }) => yours && tracks.length);
+  if (!holders.length) {
+    const advice = "Nobody here has a track that you keep. Open a character, and add one such as Health.";
+    return openDialog("Apply as damage", el("p", {}, advice));
+  }
+  const tracks = new Map(holders.flatMap((each) => each.tracks).map((track) => [track.name, track]));
+  const struck = [...roll.sides.slice(1), ...(roll.against ?? [])].map(({ who }) => who);
+  const [{ successes, total }] = roll.sides;
+  return openForm({
+    title: `Apply ${successes ?? total}`,
+    fields: [
+      namesField("names", "To", holders.map(({ name }) => name), struck),
+      choiceField("track", "Track", [...tracks.keys()], { half: true }),
+      choiceField("how", "As", ["Damage", "Healing"], { half: true }),
+    ],
+    submit: "Apply",
+    command({ names, track, how }) {
+      const isGain = (how === "Damage") === tracks.get(track).harm;
+      return `+track ${namesOf(names)}=${track} ${isGain ? "+" : "-"}${roll.id}`;
+    },
+  });
+}
