@@ -105,7 +105,7 @@ def test_a_contest_and_a_private_roll_across_a_restart_of_each_side(stage):
 
 
 def test_a_roll_in_flight_is_neither_lost_nor_doubled(stage):
-    # The relay dies between the game's storing the roll and the MUSH's showing it.
+    # The relay dies after it has handed the request to the game.
     stage.ann.ask("+roll 1d6", ">> ")
     stage.monitor.do("+join Limbo")
     stage.server.process.send_signal(signal.SIGSTOP)
