@@ -20,6 +20,9 @@ player  read     look +system +monitors +npcs +skills +sheet +sheet/history +mac
 player  read     +odds +odds/task +verify +rolls +luck +ledger +recap +scene +scenes +log
 player  roll     +roll +prove +contest +answer +reveal +seal +init/roll
 player  roll     +task/new +task/roll +task/count +task/goal +task/interval +task/helpers +task/remove
+player  roll     +share +unshare
+player  read     +shares +fingerprint
+monitor relay    +relay
 player  rooms    +join +room/new
 player  sheets   +sheet/set
 player  run      +scene/start +scene/end +log/remove +call/close +init/next
@@ -97,7 +100,9 @@ def test_a_role_and_each_of_its_tokens_may_use_exactly_what_is_expected(den, rol
     for scope in SCOPES:
         bot = table.bot(people[role], scope, f"{scope}bot")
         assert allowed_to(bot) == {name for name in own if RULES[name][1] in ("-", scope)}
-    assert allowed_to(table.bot(people[role], "all")) == {name for name in own if RULES[name][1] != "none"}
+    assert allowed_to(table.bot(people[role], "all")) == {
+        name for name in own if RULES[name][1] not in ("none", "relay")
+    }
     elsewhere = table.bot(people[role], "all in Lobby", "elsewhere")
     assert allowed_to(elsewhere) == {name for name in own if RULES[name][1] == "-"} | {"+join"}
 
