@@ -10,7 +10,7 @@ PAGES = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("docs/**/
 
 def test_the_transcript_is_what_the_game_says(table):
     cain, _ = table.player("Cain"), table.player("Able")
-    table.dice(3, 5, 2, 2, 3, 1, 6, 5, 4, 17)
+    table.dice(3, 5, 2, 6, 15, 5)
     for step, shown in steps(README):
         answer = cain.type(step.removeprefix("Cain> "))
         assert reads_as(answer, shown), answer
