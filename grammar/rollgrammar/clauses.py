@@ -5,21 +5,23 @@ from msgspec.structs import replace
 
 from rollgrammar.dice import read_operator
 from rollgrammar.elements import (
+    ahead,
     and_,
     as_tuple,
     clause,
-    comma,
+    closing_bracket,
     compare,
     keyword,
     lead_in,
-    more_text,
+    opening_bracket,
     rest_of_line,
+    skip,
     token,
     versus,
 )
 from rollgrammar.errors import SentenceError
-from rollgrammar.expression import dice, expression, measure, number
-from rollgrammar.lexicon import EDGE, END, OPTION_NAME
+from rollgrammar.expression import expression, single
+from rollgrammar.lexicon import EDGE, END, OPTION_NAME, VERSUS
 from rollgrammar.phrases import names, phrase
 from rollgrammar.syntax import (
     Citation,
@@ -82,27 +84,28 @@ def _names_an_owner(tokens: pp.ParseResults) -> bool:
 
 at = keyword("at")
 count = token("[0-9]+").set_parse_action(lambda tokens: int(tokens[0]))
-word_end = token(END).leave_whitespace().suppress()
-opening_bracket, closing_bracket = pp.Suppress("("), pp.Suppress(")")
-signed_terms = pp.FollowedBy(pp.one_of("+ -")) + expression
+word_end = skip(END).leave_whitespace()
+signed_terms = ahead("[-+]") + expression
 
 # Bandit's 3x 2d6
-filler = lead_in("against", "my", "a", "an", "that")
-after_possessive = token("(?<='s )|(?<=s' )").suppress()
-owner = phrase + after_possessive + pp.FollowedBy(token(rf"[0-9({{]|d ?[0-9%(]|df{END}|m(?:ax|in) ?\("))
-repeat = count + token("x").suppress() + pp.FollowedBy(token(r"[\w({]"))
-opening = filler[...] + pp.Opt(clause("owner", owner)) + pp.Opt(clause("repeat", repeat))
+_FILLER = "(?:against|my|a|an|that) "
+after_possessive = skip("(?<='s )|(?<=s' )")
+owner = phrase + after_possessive + ahead(rf"[0-9({{]|d ?[0-9%(]|df{END}|m(?:ax|in) ?\(")
+repeat = count + skip(r"x(?= ?[\w({])")
+opening = skip(f"(?:{_FILLER})*") + pp.Opt(clause("owner", owner)) + pp.Opt(clause("repeat", repeat))
+no_opening = skip(f"(?!{_FILLER}|.*'|[0-9]+ ?x)")
 
 # Fighting (Long Blades) +1D
 specialty = opening_bracket + phrase + closing_bracket
 subject = (expression + pp.Opt(specialty + pp.Opt(signed_terms))).set_parse_action(_read_subject)
 
 # at +1, -1d4 and 2 harder
-step = (dice | measure | number) + token(f"(?:harder|easier){END}")
+amount = single("dice") | single("measure") | single("number")
+step = amount + token(f"(?:harder|easier){END}")
 step.set_parse_action(lambda tokens: [(Term(Step(tokens[0], tokens[1].lower())),)])
 unsigned = token(r"(?!0+(?![\w%]))[0-9][0-9a-z%]*").set_parse_action(_ask_for_sign)
-more_modifiers = and_ + (step | signed_terms)
-modifiers = ((step | unsigned | expression) + more_modifiers[...]).set_parse_action(_read_modifiers)
+more_modifiers = and_ + (signed_terms | step)
+modifiers = ((signed_terms | step | unsigned | expression) + more_modifiers[...]).set_parse_action(_read_modifiers)
 
 # vs Heroic (21)
 rated = (phrase + opening_bracket + token("[1-9][0-9]*") + closing_bracket).set_parse_action(_read_rated)
@@ -112,18 +115,21 @@ signed_rated = (phrase + opening_bracket + token("[-+]?[0-9]+") + closing_bracke
 # vs Nim's Fighting (Axes) (at +1) and Mick
 their_specialty = phrase.copy().add_condition(_names_an_owner) + specialty
 their_specialty.set_parse_action(lambda tokens: [_with_specialty((Term(Phrase(tokens[0])),), tokens[1])])
-opponent = rated | their_specialty | expression
+before_bracket = ahead(r".*\(")
+opponent = before_bracket + (rated | their_specialty) | expression
 their_modifiers = pp.Group(opening_bracket + pp.Opt(at) + modifiers + closing_bracket)
-opponents = (opponent + (and_ + opponent | their_modifiers)[...]).set_parse_action(_read_opponents)
+opponents = (opponent + (ahead("[,&(]|and") + (and_ + opponent | their_modifiers))[...]).set_parse_action(
+    _read_opponents
+)
 
 # against a difficulty of 8
-against_a = (versus | lead_in("at", "with")) + pp.Opt(lead_in("a", "an"))
-of = pp.one_of(": =").suppress() | lead_in("of")
-difficulty = pp.Opt(against_a) + keyword("diff", "difficulty") + pp.Opt(of) + (signed_rated | expression)
+_AGAINST_A = f"(?:{VERSUS} ?|at |with )(?:an? )?"
+_OF = "[:=]|of "
+before_difficulty = skip(f"(?:{_AGAINST_A})?diff(?:iculty)?{END}(?: ?(?:{_OF}))?")
+difficulty = before_difficulty + (before_bracket + signed_rated | expression)
 
 # vs DC 15. Only a space tells that from a character called DC1.
-armour_class = against_a + token("[da]c(?= [0-9])").suppress() | token("[da]c(?= ?[0-9])").suppress()
-target = armour_class + expression
+target = skip(f"{_AGAINST_A}[da]c(?= [0-9])|[da]c(?= ?[0-9])") + expression
 
 # >= 10
 comparison = (compare + expression).set_parse_action(lambda tokens: Comparison(read_operator(tokens[0]), tokens[1]))
@@ -140,7 +146,7 @@ citation = (token("(?:helped|hindered)(?= )") + lead_in("by") + receipt).set_par
 # with advantage, hunger 2 and 1 bonus
 option_name = pp.Opt(lead_in("a", "an")) + token(OPTION_NAME).set_parse_action(lambda tokens: tokens[0].lower())
 option_value = token(rf"[-+]?[0-9]+{END}").set_parse_action(lambda tokens: int(tokens[0]))
-name_first = (option_name + pp.Opt(pp.Opt(of) + option_value)).set_parse_action(lambda tokens: Option(*tokens))
+name_first = (option_name + pp.Opt(pp.Opt(skip(_OF)) + option_value)).set_parse_action(lambda tokens: Option(*tokens))
 value_first = (option_value + pp.Opt("-").suppress() + option_name).set_parse_action(
     lambda tokens: Option(tokens[1], tokens[0])
 )
@@ -160,4 +166,5 @@ any_clause = (
     | clause("options", options | edge)
     | opening_bracket + any_difficulty + closing_bracket
 )
-roll = opening + clause("subject", subject) + (more_text + pp.Opt(comma) + any_clause)[...] + rest_of_line
+before_clause = skip(",|(?=.)")  # fails at the end of the text, where each choice would cost an exception
+roll = (no_opening | opening) + clause("subject", subject) + (before_clause + any_clause)[...] + rest_of_line

@@ -8,11 +8,12 @@ from typing import Any, cast
 import pyparsing as pp
 from msgspec.structs import astuple
 
-from rollgrammar.elements import compare, more_text, rest_of_line
+from rollgrammar.elements import ahead, compare, rest_of_line
 from rollgrammar.errors import SentenceError, not_understood
 from rollgrammar.syntax import Dice, Faces, Keep, Operator
 
 _LOOSE_EDGE = re.compile(r"\s(?:adv|dis)", re.IGNORECASE)
+_PARTS = re.compile(r"([0-9]*)d([0-9]+|%|f|)(.*)")  # count, sides and options
 _SPELLINGS = {"==": "=", "=>": ">=", "=<": "<="}
 _KEEPS: dict[str, Any] = {
     **dict.fromkeys(["kh", "k", "keep", "keephigh", "keephighest"], "kh"),
@@ -82,14 +83,14 @@ edge = _option(pp.one_of("adv advantage dis disadvantage"), lambda word: {"edge"
 # The `d` of a keep also starts `dis` and `df`, so those come first.
 options = [edge, failing, keep, explode, explode_on, reroll, counting, target, least, most]
 
-count_and_sides = pp.Regex(r"(?P<count>[0-9]*)d(?P<sides>[0-9]+|%|f|)", as_group_list=True)
 # Each option may stand once, so there is no need to read past one more than all of them.
-dice = count_and_sides + (more_text + pp.MatchFirst(options))[0, len(options) + 1] + rest_of_line
+all_options = (ahead(".") + pp.MatchFirst(options))[0, len(options) + 1] + rest_of_line
 
 
 @lru_cache(maxsize=1024)
 def read_dice(token: str) -> Dice:
-    (count, sides), *chosen, rest = dice.parse_string("".join(token.lower().split()))
+    count, sides, typed_options = _PARTS.findall("".join(token.lower().split()))[0]
+    *chosen, rest = all_options.parse_string(typed_options) if typed_options else [""]
     fields: dict[str, Any] = {"count": int(count or 1), **(_NAMED_SIDES.get(sides) or {"sides": int(sides)})}
     for typed, changes in chosen:
         if "edge" in changes and "edge" in fields:

@@ -1,4 +1,8 @@
-"""The small elements that the sentences are built from. They read text whose spaces `parse` has evened out."""
+"""The small elements that the sentences are built from. They read text whose spaces `parse` has evened out.
+
+An element costs a few microseconds to try, and more if it fails. So words that only lead in are one token with their
+keyword, and a rare choice stands behind one look `ahead`.
+"""
 
 import re
 from collections.abc import Iterable
@@ -14,14 +18,29 @@ def token(pattern: str) -> pp.ParserElement:
     return pp.Regex(pattern, re.IGNORECASE)
 
 
+def captured(pattern: str) -> pp.ParserElement:
+    """A token whose result is its `re.Match`."""
+    return pp.Regex(pattern, re.IGNORECASE, as_match=True)
+
+
+def skip(pattern: str) -> pp.ParserElement:
+    """A token that leaves no result."""
+    return token(pattern).set_parse_action(lambda text, place, tokens: [])
+
+
+def ahead(pattern: str) -> pp.ParserElement:
+    """Goes before choices that cannot match unless the pattern does."""
+    return skip(f"(?={pattern})")
+
+
 def keyword(*spellings: str) -> pp.ParserElement:
     """One of these as a whole word, in any case and beside any alphabet. It leaves no result."""
-    return token(f"(?:{'|'.join(spellings)}){END}").suppress()
+    return skip(f"(?:{'|'.join(spellings)}){END}")
 
 
 def lead_in(*spellings: str) -> pp.ParserElement:
     """A keyword that counts only before a space, so that the `a` of `a+2` is still a trait."""
-    return token(f"(?:{'|'.join(spellings)}) ").suppress()
+    return skip(f"(?:{'|'.join(spellings)}) ")
 
 
 def clause(field: str, element: pp.ParserElement) -> pp.ParserElement:
@@ -55,10 +74,9 @@ def parse(grammar: pp.ParserElement, text: str) -> tuple[list[Any], str]:
     return results, rest
 
 
-comma = pp.Suppress(",")
-and_ = token(rf"(?:, ?)?and{END}|,|&").suppress()
-versus = token(VERSUS).suppress()
+comma = skip(",")
+opening_bracket, closing_bracket = skip(r"\("), skip(r"\)")
+and_ = skip(rf"(?:, ?)?and{END}|,|&")
+versus = skip(VERSUS)
 compare = token(COMPARE)
 rest_of_line = token(".*")
-#: Goes before a long list of choices, each of which would cost an exception at the end of the text.
-more_text = token("(?=.)").suppress()

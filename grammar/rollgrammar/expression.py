@@ -1,15 +1,16 @@
 """Arithmetic over dice, numbers and phrases: the part that every clause of the sentence shares."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 import pyparsing as pp
 from msgspec.structs import replace
 
 from rollgrammar.dice import Edged, read_dice
-from rollgrammar.elements import as_tuple, comma, token
+from rollgrammar.elements import ahead, as_tuple, captured, closing_bracket, comma, opening_bracket, token
 from rollgrammar.errors import SentenceError
-from rollgrammar.lexicon import DICE, DICE_OPTIONS, EDGE, END, LETTER, NUMBER_END, ONE_DIE
-from rollgrammar.phrases import phrase
+from rollgrammar.lexicon import DICE, DICE_OPTIONS, EDGE, END, LETTER, NUMBER_END, ONE_DIE, PHRASE
+from rollgrammar.phrases import read_words
 from rollgrammar.syntax import (
     Best,
     ComputedDice,
@@ -32,10 +33,8 @@ def _read_terms(tokens: pp.ParseResults) -> list[Terms]:
     """Gathers the operands that `*` and `/` join into one term each."""
     runs: list[list[_Operand]] = []
     parts = list(tokens)
-    for typed, value, label in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+    for typed, value in zip(parts[::2], parts[1::2], strict=True):
         lead = typed.lower().replace("plus", "+").replace("minus", "-")
-        if label:
-            value = Labelled(value, label)
         if lead.startswith(("*", "/")):
             runs[-1].append((lead, value))
         else:
@@ -88,25 +87,45 @@ def _are_choices(tokens: pp.ParseResults) -> bool:
     return not all(terms[0].signed for terms in tokens[0])
 
 
-def _read_label(tokens: pp.ParseResults) -> str:
+def _labelled(value: Node, typed: str) -> Node:
     """A label is shown in the line of a roll, so it must not pass for dice or for a receipt."""
-    label: str = tokens[0][1:-1].strip()
-    return label.lower() if len(label) == 6 and label.isupper() else label
+    if not typed:
+        return value
+    label = typed.strip()[1:-1].strip()
+    return Labelled(value, label.lower() if len(label) == 6 and label.isupper() else label)
+
+
+def _read_single(tokens: pp.ParseResults) -> Node:
+    found = tokens[0]
+    kind = next(filter(found.group, _SINGLES))
+    return _labelled(_SINGLES[kind].read(found[kind]), found["label"])
+
+
+class _Single(NamedTuple):
+    pattern: str
+    read: Callable[[str], Node]
+
+
+#: The operands that are one token each, in the order that they are tried.
+_SINGLES = {
+    "dice": _Single(DICE, read_dice),
+    "measure": _Single(rf"[0-9]+ ?(?:%|b{END})", lambda text: Measure(int(text[:-1]), text[-1].upper())),
+    "number": _Single(rf"[0-9]+{NUMBER_END}", lambda text: Number(int(text))),
+    # `adv` alone is a d20, but `Advantage Points` is a trait.
+    "edge": _Single(rf"{EDGE}(?! (?!to{END}|at{END}|[da]c ?[0-9])\w)", lambda text: Edged(1, 20, edge=text)),
+    "trait": _Single(PHRASE, lambda text: Phrase(read_words(text))),
+}
+_LABEL = rf"(?: ?\[ ?{LETTER}[\w '/-]{{0,29}}\])?"
+
+
+def single(kind: str) -> pp.ParserElement:
+    pattern, read = _SINGLES[kind]
+    return token(pattern).set_parse_action(lambda tokens: read(tokens[0]))
 
 
 #: Yields one result: a tuple of terms.
 expression = pp.Forward()
-in_brackets = pp.Suppress("(") + expression + pp.Suppress(")")
-
-number = token(rf"[0-9]+{NUMBER_END}").set_parse_action(lambda tokens: Number(int(tokens[0])))
-measure = token(rf"[0-9]+ ?(?:%|b{END})").set_parse_action(
-    lambda tokens: Measure(int(tokens[0][:-1]), tokens[0][-1].upper())
-)
-dice = token(DICE).set_parse_action(lambda tokens: read_dice(tokens[0]))
-# `adv` alone is a d20, but `Advantage Points` is a trait.
-lone_edge = token(rf"{EDGE}(?! (?!to{END}|at{END}|[da]c ?[0-9])\w)")
-lone_edge.set_parse_action(lambda tokens: Edged(1, 20, edge=tokens[0]))
-trait = phrase.copy().add_parse_action(lambda tokens: Phrase(tokens[0]))
+in_brackets = opening_bracket + expression + closing_bracket
 
 # 3d(2*6)kh1, but not the modifier of `vs D (+1)`
 before_sides = token(r"[0-9]* ?d(?= ?\((?! ?[-+]))")
@@ -114,20 +133,22 @@ dice_options = token(DICE_OPTIONS).leave_whitespace()
 computed_sides = (before_sides + in_brackets + dice_options).set_parse_action(_read_computed_sides)
 
 # (4-2)d10
-after_count = pp.FollowedBy(token("d")) + (computed_sides | token(ONE_DIE + DICE_OPTIONS))
+after_count = ahead("d") + (computed_sides | token(ONE_DIE + DICE_OPTIONS))
 brackets = (in_brackets + pp.Opt(after_count)).set_parse_action(_read_brackets)
 
 # max(1d8!,1d6!) and {4d6,3d8}kh1
 choices = (expression + (comma + expression)[1, ...]).set_parse_action(as_tuple)
-call = token("max|min") + pp.Suppress("(") + choices.copy().add_condition(_are_choices) + pp.Suppress(")")
+call = token("max|min") + opening_bracket + choices.copy().add_condition(_are_choices) + closing_bracket
 call.set_parse_action(lambda tokens: Best(tokens[0].lower(), tokens[1]))
 group = pp.Suppress("{") + choices + pp.Suppress("}") + token("kh|kl|k|dh|dl|d") + pp.Opt(token("[0-9]+"), "1")
 group.set_parse_action(_read_group)
 
-operand = computed_sides | dice | measure | number | lone_edge | call | trait | brackets | group
-label = token(rf"\[ ?{LETTER}[\w '/-]{{0,29}}\]").set_parse_action(_read_label)
+# 2d6[fire], 3 and Strength. Before a bracket, `3d` and `max` are single only if nothing longer can be read.
+any_single = "|".join(f"(?P<{kind}>{each.pattern})" for kind, each in _SINGLES.items())
+simple = captured(rf"(?!(?:[0-9]* ?d|max|min) ?\()(?:{any_single})(?P<label>{_LABEL})").set_parse_action(_read_single)
+compound = (brackets | computed_sides | call | group | single("dice") | single("trait")) + token(_LABEL)
+operand = simple | compound.set_parse_action(lambda tokens: _labelled(tokens[0], tokens[1]))
 
 signs = token(r"[-+ ]*")
 operator = token(r"[-+*/][-+ ]*|(?:plus|minus) [-+ ]*")  # with the signs of the operand after it
-labelled = pp.Opt(label, "")
-expression <<= (signs + operand + labelled + (operator + operand + labelled)[...]).set_parse_action(_read_terms)
+expression <<= (signs + operand + (operator + operand)[...]).set_parse_action(_read_terms)

@@ -114,7 +114,8 @@ def _word(word: str) -> pp.ParserElement:
 
 def _chain(operand: pp.ParserElement, operator: pp.ParserElement) -> pp.ParserElement:
     chain: pp.ParserElement = operand + (operator - operand)[...]
-    return chain.set_parse_action(_read_chain)
+    chain.set_parse_action(_read_chain)
+    return chain
 
 
 @cache
