@@ -90,7 +90,7 @@ all_options = (ahead(".") + pp.MatchFirst(options))[0, len(options) + 1] + rest_
 @lru_cache(maxsize=1024)
 def read_dice(token: str) -> Dice:
     count, sides, typed_options = _PARTS.findall("".join(token.lower().split()))[0]
-    *chosen, rest = all_options.parse_string(typed_options) if typed_options else [""]
+    *chosen, rest = all_options.parse_string(typed_options) if typed_options else pp.ParseResults([""])
     fields: dict[str, Any] = {"count": int(count or 1), **(_NAMED_SIDES.get(sides) or {"sides": int(sides)})}
     for typed, changes in chosen:
         if "edge" in changes and "edge" in fields:

@@ -243,6 +243,10 @@ class System(Rules[T]):
         """Whether the words could name a trait. It settles where a trait ends and a character's name begins."""
         return bool(self.traits.matches(typed))
 
+    def reworded(self, text: str, depth: int) -> str:
+        """The text of a roll as the grammar should read it, where this game's players have spellings of their own."""
+        return text
+
     def claims(self, subject: Terms) -> bool:
         """Whether a subject that looks like straight dice is this system's own notation."""
         return False

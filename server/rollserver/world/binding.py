@@ -81,7 +81,8 @@ class RollBinder:
 
     def parse(self, text: str) -> tuple[RollSentence, str]:
         sentence, reason = self.prepare(text)
-        return parse_roll(sentence, self._limits.bracket_depth), reason
+        depth = self._limits.bracket_depth
+        return parse_roll(self.system.reworded(sentence, depth), depth), reason
 
     def who(self, character: Character) -> Who:
         sheet = self._world.sheet(character.id, self.system.id)

@@ -166,7 +166,8 @@ def test_a_card_has_each_dies_pool_symbols_and_fate(seat):
     (row,) = ann.roll("+roll 1 with rote", 3, 10, 4)["card"]["sides"][0]["rows"]
     assert [die.get("fates") for die in row["items"]] == [["rerolled"], ["exploded", "success"], None]
     (row,) = ann.roll("+roll/fate 1", 1, 2, 3, 3)["card"]["sides"][0]["rows"]
-    assert [die["symbol"] for die in row["items"]] == ["-", " ", "+", "+"]
+    *dice, bonus = row["items"]
+    assert ([die["symbol"] for die in dice], bonus) == (["-", " ", "+", "+"], "+ 1")
 
 
 def test_luck_counts_the_tests_of_a_file(seat):

@@ -14,9 +14,10 @@ from rollserver.rules.files.formulas import bounded
 from rollserver.rules.files.model import MOST_SIDES
 from rollserver.rules.files.program import DIFF, MODIFIER, NUMBERS, RATING, FileTerms, Hand, Program
 from rollserver.rules.files.rules import facts_named
-from rollserver.rules.files.sheets import Sheet, Traits
+from rollserver.rules.files.sheets import LINKED, Sheet, Traits
+from rollserver.rules.files.spellings import as_number, off_the_ladder, with_loose_options
 from rollserver.rules.model import Lookup, Part, Party, Plan, Request, Who
-from rollserver.rules.terms import check_dice, format_terms, part_for, passive_part, standing_terms, total_of, words_of
+from rollserver.rules.terms import check_dice, format_terms, part_for, passive_part, standing_terms, total_of
 from rollserver.text.wording import counted
 
 # Any of these would give away a number that another sheet added to the roll.
@@ -44,7 +45,7 @@ class Binding:
         self._file = traits.file
         self._traits = traits
         self._program = program
-        self._request = request
+        self._request = with_loose_options(traits, request)
         self._lookup = lookup
         self._passive: list[Part] = []
         self._withheld: tuple[str, ...] = ()
@@ -69,7 +70,7 @@ class Binding:
 
     def _with_subject(self, opponent: Party) -> Party:
         """An opponent rolls the roller's traits, unless others are named."""
-        subject = opponent.subject or tuple(term for term in self._request.actor.subject if words_of(term))
+        subject = opponent.subject or tuple(filter(self._is_own_trait, self._request.actor.subject))
         if not subject:
             example = next(iter(self._traits.names), "Strength")
             raise Refusal(f"Name the trait to roll against, as in: vs {opponent.who.name}'s {example}.", "syntax")
@@ -77,9 +78,10 @@ class Binding:
 
     def _subject(self, party: Party) -> _Subject:
         first, *others = map(plain_term, party.subject)
+        first = off_the_ladder(self._traits, first if self._program.takes_extra_dice else as_number(first))
         traits = [
             (term.sign, self._traits.find(format_words(term.value.words), party.who))
-            for term in (first, *others)
+            for term in (first, *filter(self._is_own_trait, others))
             if isinstance(term.value, Phrase)
         ]
         most = self._file.roll.most_traits
@@ -90,7 +92,14 @@ class Binding:
                 f"A {self._id} roll starts with a trait or a number, not '{format_terms((first,))}'.", "syntax"
             )
         number = total_of((first,)) if isinstance(first.value, Number) else 0
-        return _Subject(traits, number, tuple(term for term in others if not isinstance(term.value, Phrase)))
+        return _Subject(traits, number, tuple(term for term in others if not self._is_own_trait(term)))
+
+    def _is_own_trait(self, term: Term) -> bool:
+        """In `Strength+Brawl - Nim's Defense` the last is not, so it is a modifier."""
+        if not isinstance(term.value, Phrase):
+            return False
+        words = term.value.words
+        return not any(word.possessive for word in words) or bool(self._traits.names.matches(format_words(words)))
 
     def _is_static(self, opponent: Party) -> bool:
         traits = self._subject(opponent).traits
@@ -122,6 +131,8 @@ class Binding:
         for term in standing_terms(party, subject.label):
             modifier.add(term)
         numbers = {RATING: rating, MODIFIER: bounded(modifier.number)}
+        if LINKED in self._program.inputs:
+            numbers[LINKED] = bounded(sum(sign * sheet.linked(trait) for sign, trait in subject.traits))
         numbers |= self._options(options, sheet, numbers)
         inputs = [(name, numbers[name] if name in numbers else sheet[name]) for name in self._program.inputs]
         hand = Hand(rating, numbers[MODIFIER], diff, tuple(each for each in inputs if each[1]), tuple(modifier.dice))

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec import UnsetType
-
 from rollserver.rules.cards import FATE_SYMBOLS, Die, Fate, added
 from rollserver.rules.dice import RolledDie, Roller
 from rollserver.rules.files.formulas import FACE, compiled
@@ -34,21 +32,7 @@ def items_of(program: Program, hand: Hand, most_dice: int, drawn: list[Die]) -> 
                 items.append(Die(face, sides, fates, label, _symbol(rule, face)))
     for (count, sides), rolled in zip(hand.extra, thrown[len(program.mechanics.dice) :], strict=True):
         items += ["+" if count > 0 else "-", *(Die(face, sides) for face in rolled.kept)]
-    return items
-
-
-def bonus_shown(items: list[Die | str], hand: Hand, total: int | UnsetType) -> list[str]:
-    """The text that makes a row add up, where a game adds the roller's numbers to the dice that count."""
-    counted, sign = 0, 1
-    for item in items:
-        if isinstance(item, str):
-            sign = -1 if item == "-" else 1
-        elif not {"dropped", "rerolled"}.intersection(item.fates):
-            counted += sign * item.face
-    for bonus in (hand.rating + hand.modifier, hand.modifier):
-        if total == counted + bonus:
-            return added(bonus)
-    return []
+    return items + added(prepared.bonus)
 
 
 def _symbol(rule: DiceRule, face: int) -> str:

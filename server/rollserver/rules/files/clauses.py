@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from rollgrammar.syntax import Dice, Measure, Number, Option, Term
 from rollserver.errors import Refusal
 from rollserver.rules.files.model import LARGEST_VALUE, MOST_SIDES, SystemFile
+from rollserver.rules.files.spellings import as_number
 from rollserver.rules.model import Request
 from rollserver.rules.terms import format_terms, number_of, total_of
 from rollserver.text.vocabulary import Vocabulary
@@ -38,14 +39,15 @@ def read_options(system_id: str, file: SystemFile, typed: tuple[Option, ...]) ->
     for each in typed:
         name = names.find(each.name)
         bounds = file.options[name].range
+        value = file.options[name].alone if each.value is None else each.value
         if name in values:
             raise Refusal(f"{name} is given twice. Give it once.", "syntax")
-        if bounds is None and each.value not in (None, 0):
+        if bounds is None and value not in (None, 0):
             raise Refusal(f"{name} takes no number. Type: with {name}", "syntax")
-        if bounds and (each.value is None or not bounds[0] <= each.value <= bounds[1]):
+        if bounds and (value is None or not bounds[0] <= value <= bounds[1]):
             raise Refusal(f"{name} takes a number from {bounds[0]} to {bounds[1]}, as in: with {usage[name]}", "syntax")
-        values[name] = 1 if each.value is None else each.value
-        shown.append(name if each.value is None else f"{name} {each.value}")
+        values[name] = 1 if value is None else value
+        shown.append(name if value is None else f"{name} {value}")
     return values, ", ".join(shown)
 
 
@@ -54,7 +56,7 @@ def read_difficulty(system_id: str, file: SystemFile, request: Request, is_used:
         raise Refusal("The difficulty is given twice. Give it once.", "syntax")
     terms = request.difficulty or request.against
     if not terms:
-        return file.difficulty.default
+        return file.default_difficulty
     if not is_used:
         raise Refusal(f"A {system_id} roll has no difficulty. To make it harder, type: at -1", "syntax")
     diff = total_of(terms, file.ladders.get(file.difficulty.ladder), "difficulty")
@@ -75,7 +77,7 @@ class Modifier:
 
     def add(self, typed: Term) -> str:
         """Returns the term as a line shows it."""
-        term = plain_term(typed)
+        term = plain_term(typed if self._takes_dice else as_number(typed))
         dice = term.value
         if not isinstance(dice, Dice):
             self.number += number_of(term)

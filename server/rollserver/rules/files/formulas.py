@@ -214,7 +214,10 @@ def face_rule(text: str) -> FaceRule:
         else:
             conditions.append(Compiled(part))
     if len(tests) != 1:
-        raise FormulaError("This takes one test of the face, and any conditions, as in: face = 6 and edge.", 0)
+        advice = "This takes one test of the face, and any conditions, as in: face = 6 and edge."
+        if text.count(FACE) > 1:
+            advice += ' To pick other faces, list them as symbols, with those last: faces = ["one", "six", "", ""].'
+        raise FormulaError(advice, 0)
     return FaceRule(*tests[0], tuple(conditions))
 
 

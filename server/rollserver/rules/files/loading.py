@@ -71,7 +71,10 @@ def _check(mistakes: Mistakes, file: SystemFile) -> None:
         return  # the other checks take time for each entry
     _check_text(mistakes, file)
     check_sheet(mistakes, file)
-    check_range(mistakes, "difficulty", file.difficulty.range, file.difficulty.default)
+    check_range(mistakes, "difficulty", file.difficulty.range, file.default_difficulty)
+    if isinstance(file.difficulty.default, str):
+        rungs = file.ladders.get(file.difficulty.ladder, {})
+        mistakes.unknown("difficulty.default", "difficulty named", file.difficulty.default, rungs)
     for key, ladder in (("roll", file.roll.ladder), ("difficulty", file.difficulty.ladder)):
         if ladder:
             mistakes.unknown(key_of(key, "ladder"), "ladder", ladder, file.ladders)

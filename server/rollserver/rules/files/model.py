@@ -59,11 +59,12 @@ class Option(Table, frozen=True):
 
     range: Range | None = None
     default: Formula | None = None
+    alone: Whole | None = None
     help: str = ""
 
 
 class Difficulty(Table, frozen=True):
-    default: Whole | None = None
+    default: Whole | str | None = None
     range: Range | None = None
     ladder: str = ""
 
@@ -71,6 +72,7 @@ class Difficulty(Table, frozen=True):
 class Roll(Table, frozen=True):
     most_traits: Annotated[int, Meta(ge=1, le=10)] = 1
     ladder: str = ""
+    bonus: Formula | None = None
     progress: Formula | None = None
     initiative: Formula | None = None
 
@@ -157,10 +159,15 @@ class SystemFile(Table, frozen=True):
     dice: dict[str, DiceRule] = {}
     values: dict[str, Formula] = {}
     results: dict[str, Result] = {}
-    remarks: dict[str, str] = {}
+    remarks: dict[str, Formula] = {}
     opposed: Opposed = Opposed()
     shown: Shown = Shown()
     examples: Examples = Examples()
+
+    @property
+    def default_difficulty(self) -> int | None:
+        default = self.difficulty.default
+        return self.ladders.get(self.difficulty.ladder, {}).get(default) if isinstance(default, str) else default
 
 
 class Mechanics(Table, frozen=True):
@@ -169,12 +176,13 @@ class Mechanics(Table, frozen=True):
     dice: dict[str, DiceRule] = {}
     values: dict[str, Formula] = {}
     results: dict[str, Result] = {}
-    remarks: dict[str, str] = {}
+    remarks: dict[str, Formula] = {}
     opposed: Opposed = Opposed()
     shown: Shown = Shown()
     progress: Formula | None = None
     initiative: Formula | None = None
     ladder: Ladder = {}  # names for the total
+    bonus: Formula | None = None
 
     @classmethod
     def of(cls, file: SystemFile) -> "Mechanics":
@@ -189,4 +197,5 @@ class Mechanics(Table, frozen=True):
             roll.progress,
             roll.initiative,
             file.ladders.get(roll.ladder, {}),
+            roll.bonus,
         )

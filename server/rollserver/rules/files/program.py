@@ -47,6 +47,7 @@ class Prepared(Struct, frozen=True):
     spare: int  # dice for rerolls and explosions
     asked_dice: int  # before the limits cut them down
     asked_sides: int
+    bonus: int  # which the line shows after the dice
 
 
 class Verdicts(Struct, frozen=True):
@@ -77,6 +78,7 @@ class Program:
         self._remarks = {text: compiled(condition) for text, condition in mechanics.remarks.items()}
         self._progress = None if mechanics.progress is None else compiled(mechanics.progress)
         self._initiative = None if mechanics.initiative is None else compiled(mechanics.initiative)
+        self._bonus = compiled(mechanics.bonus or 0)
         self._face_rules = {
             text: face_rule(text) for rule in mechanics.dice.values() for text in (rule.reroll, rule.explode) if text
         }
@@ -91,7 +93,7 @@ class Program:
         self._pool_formulas = [part for rule in mechanics.dice.values() for part in self._parts_of(rule)]
         before = self._pool_formulas + [part for rule in self._tallies.values() for part in rule.parts()]
         self._read_before = self._reads(before)
-        self.reads = self._reads(before + after) | {
+        self.reads = self._reads([*before, *after, self._bonus]) | {
             name for text in self._remarks for name in PLACEHOLDER.findall(text)
         }
         #: The options and sheet values among those.
@@ -181,7 +183,8 @@ class Program:
         for count, sides in hand.extra:
             pools.append(Pool(min(abs(count), max(most_dice - asked_dice, 0)), sides))
             asked_dice += abs(count)
-        return Prepared(numbers, pools, tallies, most_dice - asked_dice, asked_dice, asked_sides)
+        bonus = bounded(self._bonus.evaluate(numbers))
+        return Prepared(numbers, pools, tallies, most_dice - asked_dice, asked_dice, asked_sides, bonus)
 
     def _pool(self, rule: DiceRule, count: int, sides: int, numbers: Numbers) -> Pool:
         explode = _faces(self._face_rules.get(rule.explode), numbers)

@@ -53,7 +53,7 @@ def _mended(value: Any, shape: Any, key: str, mistakes: Mistakes) -> Any:
         msgspec.convert(value, shape)
     except msgspec.ValidationError:
         info = inspect.type_info(shape)
-        mistakes.add(key, f"This must be {_wanted(info)}, not {_shown(value)}.{_advice(info, value)}")
+        mistakes.add(key, f"This must be {_wanted(info)}, not {_shown(value)}.{_advice(key, info, value)}")
         return _LEFT_OUT
     return value
 
@@ -107,7 +107,7 @@ def _shown(value: object) -> str:
     return shortened(f'"{value}"' if isinstance(value, str) else repr(value))
 
 
-def _advice(info: inspect.Type, value: object) -> str:
+def _advice(key: str, info: inspect.Type, value: object) -> str:
     choices = [each for each in getattr(info, "types", [info]) if isinstance(each, inspect.LiteralType)]
     if choices:
         return offer(str(value), map(str, choices[0].values))
@@ -115,4 +115,8 @@ def _advice(info: inspect.Type, value: object) -> str:
         return f" The largest is {LARGEST_VALUE:,}."
     if isinstance(value, str) and (value in ("true", "false") or value.lstrip("-").isdigit()):
         return " Leave out the quotes."
+    if key.startswith("examples.") and ".dice[" in key and isinstance(value, str):
+        return " For a face with symbols, give its place in the list of faces, from 1."
+    if key.startswith("remarks.") and value is True:
+        return " For a remark that always holds, write 1."
     return ""

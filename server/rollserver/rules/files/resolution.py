@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import UNSET
 
+from rollserver.rules.cards import added
 from rollserver.rules.dice import Rolled, Roller
 from rollserver.rules.drawing import DiceSource, ThrownDice
 from rollserver.rules.facts import SideFacts
@@ -63,7 +64,7 @@ def _roll(program: Program, hand: Hand, most_dice: int, dice: DiceSource) -> tup
     is_plain = program.has_plain_dice and not hand.extra and len(roller.drawn) == prepared.pools[0].count
     facts = SideFacts(
         dice=roller.drawn,
-        working=UNSET if is_plain else _working(program, hand, thrown) or UNSET,
+        working=UNSET if is_plain and not prepared.bonus else _working(program, hand, thrown, prepared.bonus) or UNSET,
         stopped=roller.stopped or UNSET,
         total=numbers["total"] if "total" in values else UNSET,
         successes=numbers["successes"] if "successes" in values else UNSET,
@@ -83,8 +84,8 @@ def _filled(text: str, numbers: Numbers) -> str:
     return PLACEHOLDER.sub(lambda found: str(numbers[found[1]]), text)
 
 
-def _working(program: Program, hand: Hand, thrown: list[Rolled]) -> str:
-    """The dice, pool by pool: `[3, 10!, 4] hunger [1] +1d4 [2]`. A pool called `main` goes unnamed."""
+def _working(program: Program, hand: Hand, thrown: list[Rolled], bonus: int) -> str:
+    """The dice, pool by pool: `[3, 10!, 4] hunger [1] +1d4 [2] + 3`. A pool called `main` goes unnamed."""
     parts = []
     for (name, rule), rolled in zip(program.mechanics.dice.items(), thrown, strict=False):
         if rolled.first:
@@ -92,7 +93,7 @@ def _working(program: Program, hand: Hand, thrown: list[Rolled]) -> str:
             parts.append(shown if name == "main" else f"{name} {shown}")
     for (count, sides), rolled in zip(hand.extra, thrown[len(program.mechanics.dice) :], strict=True):
         parts.append(f"{count:+}d{sides} {faces(rolled.kept)}")
-    return " ".join(parts)
+    return " ".join(parts + added(bonus))
 
 
 def _spelled(rule: DiceRule, rolled: Rolled) -> list[str]:

@@ -11,11 +11,20 @@ from rollserver.rules.files.formulas import FACE, Compiled, TallyRule, face_rule
 from rollserver.rules.files.mistakes import Mistakes, key_of, offer
 from rollserver.rules.files.model import MOST_SIDES, DiceRule, Formula, SystemFile
 from rollserver.rules.files.program import DIFF, MODIFIER, PLACEHOLDER, RATING
-from rollserver.rules.files.sheet_checks import check_range, check_sheet_formula, check_sheet_names, trait_names
+from rollserver.rules.files.sheet_checks import (
+    UNREAD_LINKS,
+    check_range,
+    check_sheet_formula,
+    check_sheet_names,
+    names_in,
+    trait_names,
+)
+from rollserver.rules.files.sheets import LINKED
 
 _WORD = re.compile(r"[^\W\d]\w{0,29}")
 _MOST_TALLIES = 24
 _GIVEN = (RATING, MODIFIER, DIFF)
+_TAKEN = (*_GIVEN, LINKED, FACE)
 
 
 class RollChecks:
@@ -28,6 +37,8 @@ class RollChecks:
         # The values so far: all of them, and those that are known before any die is drawn.
         self._values: list[str] = []
         self._early: list[str] = []
+        has_links = any(group.linked for group in file.traits.values())
+        self._given = (*_GIVEN, LINKED) if has_links else _GIVEN
 
     def check(self) -> None:
         file, mistakes = self._file, self._mistakes
@@ -41,6 +52,7 @@ class RollChecks:
             self._check_pool(name, rule)
         self._check_results()
         self._check_remarks()
+        self._check_bonus()
         self._after_dice("roll.progress", file.roll.progress)
         self._after_dice("roll.initiative", file.roll.initiative)
         for place, formula in enumerate(file.opposed.rank, 1):
@@ -61,6 +73,9 @@ class RollChecks:
         for name, what in ((RATING, "the trait that is rolled"), (MODIFIER, "what follows 'at'")):
             if name not in self._names_read:
                 add("values", f"No formula reads {name}, so {what} would change nothing.")
+        for heading, group in file.traits.items():
+            if group.linked and LINKED not in self._names_read | names_in(group.rating):
+                add(key_of("traits", heading, "linked"), UNREAD_LINKS)
         has_difficulty = any(asdict(file.difficulty).values()) or any(group.static for group in file.traits.values())
         if has_difficulty and DIFF not in self._names_read:
             add("difficulty", "No formula reads diff, so a difficulty or a static trait would change nothing.")
@@ -75,12 +90,14 @@ class RollChecks:
         file, mistakes = self._file, self._mistakes
         for name, option in file.options.items():
             key = key_of("options", name)
-            if name in (*_GIVEN, FACE, *trait_names(file), *file.tracks):
+            if name in (*_TAKEN, *trait_names(file), *file.tracks):
                 mistakes.add(key, f"'{name}' already means something in a formula. Choose another name.")
             elif not _can_follow_with(name):
                 mistakes.add(key, "Players could not type this after 'with'. Use a word or two in lower case.")
             mistakes.text(key_of(key, "help"), option.help, 120)
             check_range(mistakes, key, option.range, option.default)
+            if option.alone is not None and not (option.range and option.range[0] <= option.alone <= option.range[1]):
+                mistakes.add(key_of(key, "alone"), "This needs a range that holds it, as in: range = [0, 5]")
             check_sheet_formula(mistakes, file, key_of(key, "default"), option.default, (RATING, MODIFIER))
         for message, condition in file.refusals.items():
             key = key_of("refusals", message)
@@ -91,7 +108,7 @@ class RollChecks:
 
     def _check_value(self, name: str, text: Formula) -> None:
         file, key = self._file, key_of("values", name)
-        self._check_word(key, name, (*_GIVEN, FACE, *file.options, *trait_names(file), *file.tracks))
+        self._check_word(key, name, (*_TAKEN, *file.options, *trait_names(file), *file.tracks))
         formula = self._after_dice(key, text)
         if not formula or not (formula.tallies or formula.names.keys() & set(self._values) - set(self._early)):
             self._early.append(name)
@@ -114,7 +131,7 @@ class RollChecks:
 
     def _check_names(self, key: str, text: Formula, formula: Compiled, values: Collection[str]) -> None:
         self._names_read |= formula.names.keys()
-        check_sheet_names(self._mistakes, self._file, key, text, formula, (*_GIVEN, *self._file.options, *values))
+        check_sheet_names(self._mistakes, self._file, key, text, formula, (*self._given, *self._file.options, *values))
 
     def _check_tally(self, key: str, text: Formula, tally: TallyRule) -> None:
         pool, add = self._file.dice.get(tally.pool.name), self._mistakes.add_at
@@ -184,13 +201,22 @@ class RollChecks:
         if self._file.opposed.must_succeed and not self._file.results:
             self._mistakes.add("opposed.must_succeed", "There are no [results] to say what a success is.")
 
+    def _check_bonus(self) -> None:
+        file, key = self._file, "roll.bonus"
+        check_sheet_formula(self._mistakes, file, key, file.roll.bonus, (RATING, MODIFIER, *file.options))
+        if file.roll.bonus is not None and file.shown.hidden_call:
+            self._mistakes.add(key, "It is shown with the dice, so shown.hidden_call would give a call's terms away.")
+
     def _check_remarks(self) -> None:
         for text, condition in self._file.remarks.items():
             key = key_of("remarks", text)
             self._mistakes.label(key, text, 60)
             self._after_dice(key, condition)
             for name in PLACEHOLDER.findall(text):
-                self._mistakes.unknown(key, "value", name, self._values)
+                if _WORD.fullmatch(name):
+                    self._mistakes.unknown(key, "value", name, self._values)
+                else:
+                    self._mistakes.add(key, "Braces hold the name of one value. Work this out under [values] first.")
 
 
 def _can_follow_with(name: str) -> bool:

@@ -15,7 +15,7 @@ from rollserver.rules.cards import Die, Figure, Row
 from rollserver.rules.drawing import DiceSource
 from rollserver.rules.facts import ShownRoll, Side
 from rollserver.rules.files import resolution
-from rollserver.rules.files.cards import bonus_shown, items_of
+from rollserver.rules.files.cards import items_of
 from rollserver.rules.files.model import Ladder, Mechanics
 from rollserver.rules.files.odds import odds_of
 from rollserver.rules.files.program import FileTerms, Program
@@ -71,8 +71,7 @@ class FileRules(Rules[FileTerms]):
         return [rule.numbers for rule in self.mechanics.dice.values() if rule.numbers]
 
     def rows(self, terms: FileTerms, index: int, side: Side, dice: list[Die]) -> list[Row]:
-        items = items_of(self.program, terms.sides[index], terms.most_dice, dice)
-        return [Row([*items, *bonus_shown(items, terms.sides[index], side.total)], side.total)]
+        return [Row(items_of(self.program, terms.sides[index], terms.most_dice, dice), side.total)]
 
     def figures(self, roll: ShownRoll, side: Side) -> list[Figure]:
         notes = list(side.remarks or ())

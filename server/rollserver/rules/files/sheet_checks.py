@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from graphlib import CycleError, TopologicalSorter
 
+from rollgrammar import reads_as_dice
 from rollgrammar.formula import FormulaError
 from rollserver.rules.files.formulas import Compiled, compiled
 from rollserver.rules.files.mistakes import Mistakes, key_of, offer
@@ -14,6 +15,7 @@ from rollserver.text.vocabulary import fold
 MOST_TRAITS, _MOST_GROUPS, _MOST_TRACKS, _MOST_RUNGS = 500, 20, 12, 30
 _MOST_DERIVED_PARTS = 10_000  # in all the formulas that a sheet works out
 _LONGEST_CHAIN = 6  # of traits, each worked out from the next
+UNREAD_LINKS = 'Nothing reads these links. Add, for example: rating = "value + linked"'
 
 
 def trait_names(file: SystemFile) -> list[str]:
@@ -31,6 +33,8 @@ def check_sheet_names(
             advice = offer(name, known) or (f" Besides the sheet, this can read: {', '.join(also)}." if also else "")
             if name in file.aliases:
                 advice = f" Formulas take the whole name: {file.aliases[name]}."
+            elif reads_as_dice(name):
+                advice = " A pool's count and sides are plain numbers, as in: sides = 10"
             elif name in file.dice:
                 advice = f" It is a pool: write sum({name}) or count({name} >= 6)."
             elif name in file.values or name in file.options:
@@ -106,14 +110,17 @@ def _check_group(mistakes: Mistakes, file: SystemFile, heading: str, group: Grou
     if group.ladder:
         mistakes.unknown(key_of(key, "ladder"), "ladder", group.ladder, file.ladders)
     for name, linked in group.linked.items():
-        mistakes.unknown(key_of(key, "linked", name), "trait", linked, trait_names(file))
+        if linked in file.aliases:
+            mistakes.add(key_of(key, "linked", name), f"A link takes the whole name: {file.aliases[linked]}.")
+        else:
+            mistakes.unknown(key_of(key, "linked", name), "trait", linked, trait_names(file))
     for table, formulas in (("defaults", group.defaults), ("derived", group.derived)):
         for name, formula in formulas.items():
             check_sheet_formula(mistakes, file, key_of(key, table, name), formula)
     check_sheet_formula(mistakes, file, key_of(key, "default"), group.default)
     check_sheet_formula(mistakes, file, key_of(key, "rating"), group.rating, (VALUE, LINKED))
-    if group.linked and LINKED not in _names_in(group.rating):
-        mistakes.add(key_of(key, "linked"), 'Nothing reads these links. Add, for example: rating = "value + linked"')
+    if group.linked and not file.dice and LINKED not in names_in(group.rating):  # a roll may read them too
+        mistakes.add(key_of(key, "linked"), UNREAD_LINKS)
 
 
 def _compiled(*formulas: Formula | None) -> Iterator[Compiled]:
@@ -124,7 +131,7 @@ def _compiled(*formulas: Formula | None) -> Iterator[Compiled]:
             continue  # it is reported under its own key
 
 
-def _names_in(*formulas: Formula | None) -> set[str]:
+def names_in(*formulas: Formula | None) -> set[str]:
     return {name for formula in _compiled(*formulas) for name in (*formula.names, *formula.ratings)}
 
 
@@ -134,12 +141,12 @@ def _formulas_behind(group: Group, trait: str) -> tuple[Formula, Formula]:
 
 def names_behind(group: Group, trait: str) -> set[str]:
     """The traits and tracks that one trait is worked out from."""
-    names = _names_in(*_formulas_behind(group, trait)) - {VALUE, LINKED}
+    names = names_in(*_formulas_behind(group, trait)) - {VALUE, LINKED}
     return names | {group.linked[trait]} if trait in group.linked else names
 
 
 def _sheet_reads(file: SystemFile) -> dict[str, set[str]]:
-    reads = {name: _names_in(track.start, track.most) for name, track in file.tracks.items()}
+    reads = {name: names_in(track.start, track.most) for name, track in file.tracks.items()}
     return reads | {name: names_behind(group, name) for group in file.traits.values() for name in group.traits()}
 
 
@@ -150,7 +157,7 @@ def traits_read_by(file: SystemFile) -> dict[str, set[str]]:
         formula for group in file.traits.values() if group.any_name for formula in (group.default, group.rating)
     ]
     inputs = Program(Mechanics.of(file)).inputs if file.dice else []
-    by_the_roll = _names_in(*formulas) | {name.removeprefix("rating(").removesuffix(")") for name in inputs}
+    by_the_roll = names_in(*formulas) | {name.removeprefix("rating(").removesuffix(")") for name in inputs}
     return _sheet_reads(file) | {"the roll": by_the_roll}
 
 

@@ -146,9 +146,14 @@ class Sheet:
             group = self._traits.group(trait)
             if group.rating == VALUE:
                 return self.value(trait)
-            linked = self.rating(group.linked[trait]) if trait in group.linked else 0
+            linked = self.linked(trait)
             self._ratings[trait] = self.work_out(group.rating, {VALUE: self.value(trait), LINKED: linked})
         return self._ratings[trait]
+
+    def linked(self, trait: str) -> int:
+        """The rating of the trait that this one builds on, or 0."""
+        links = self._traits.group(trait).linked
+        return self.rating(links[trait]) if trait in links else 0
 
     def work_out(self, formula: Formula, also: Mapping[str, int] | None = None) -> int:
         """A formula of this sheet, which may read the names in `also` too."""

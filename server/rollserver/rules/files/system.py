@@ -5,9 +5,9 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from rollgrammar.syntax import Terms
+from rollgrammar.syntax import Number, Terms
 from rollserver.errors import Refusal
-from rollserver.rules.files import skills
+from rollserver.rules.files import skills, spellings
 from rollserver.rules.files.binding import Binding
 from rollserver.rules.files.clauses import Modifier, option_usage
 from rollserver.rules.files.columns import FileColumns
@@ -64,6 +64,17 @@ class FileSystem(FileRules, System[FileTerms]):
             name = words_of(request.actor.subject[0]) or "2"
             raise Refusal(f"{self.id} has no test of its own. Roll dice, as in: +roll 1d20+{name[:40]}", "syntax")
         return Binding(self.id, self._traits, self.program, request, lookup).plan()
+
+    def reworded(self, text: str, depth: int) -> str:
+        """The text of a roll, with any dice that are added to a test moved after `at`."""
+        if not self.config.dice or not self.program.takes_extra_dice:
+            return text
+        return spellings.with_added_dice(self._traits, spellings.with_spaced_dc(text), depth)
+
+    def claims(self, subject: Terms) -> bool:
+        """Where a rating is a number of dice, `2d` is a rating of 2."""
+        is_pool = bool(self.config.dice) and not self.program.takes_extra_dice
+        return is_pool and all(spellings.is_count_of_dice(term) or isinstance(term.value, Number) for term in subject)
 
     def is_difficulty(self, terms: Terms) -> bool:
         return self._difficulty_names.exact(words_of(terms[0]) or "") is not None

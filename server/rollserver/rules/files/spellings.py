@@ -1,0 +1,110 @@
+"""Reads what players of a game type in place of the sentence's own forms: `stealth adv`, `stealth+1d4` and `2d`."""
+
+import re
+
+from msgspec.structs import replace
+
+from rollgrammar import SentenceError, parse_roll
+from rollgrammar.syntax import Dice, Number, Option, Phrase, RollSentence, Term, Words, format_words
+from rollserver.rules.files.model import SystemFile
+from rollserver.rules.files.sheets import Traits
+from rollserver.rules.model import Request
+from rollserver.rules.terms import words_of
+from rollserver.text.vocabulary import Vocabulary
+
+_DIE = re.compile(r"([-+]\s*)?\b[0-9]*d[0-9]", re.IGNORECASE)
+_DC = re.compile(r"(?<= dc)(?=[0-9]+(?: |$))", re.IGNORECASE)
+_SHORTEST_OPTION = 3  # letters, where no `with` says that it is one
+_MOST_OPTION_WORDS = 8
+
+
+def with_spaced_dc(text: str) -> str:
+    """`stealth dc15` as `stealth dc 15`. The grammar would take it for a word of the trait's name."""
+    return _DC.sub(" ", text)
+
+
+def with_added_dice(traits: Traits, text: str, depth: int) -> str:
+    """`stealth+1d4` as `stealth at +1d4`, where it must be a test and not straight dice.
+
+    This goes by the text, since the grammar gives advantage and `dc` other meanings in a subject that holds dice."""
+    die = _DIE.search(text)
+    if not die or not die[1] or not die.start():
+        return text
+    reworded = f"{text[: die.start()]} at {text[die.start() :]}"
+    try:
+        start = parse_roll(text[: die.start()].strip(), depth)
+        if start != RollSentence(start.subject):
+            return text
+        return reworded if _is_a_test(traits, parse_roll(reworded, depth)) else text
+    except SentenceError:
+        return text
+
+
+def _is_a_test(traits: Traits, sentence: RollSentence) -> bool:
+    """`Strength+1d8` is damage, and `Strength+1d20` has the game's own die already."""
+    first, own_sides = sentence.subject[0].value, [rule.sides for rule in traits.file.dice.values()]
+    if sentence.comparison or sentence.repeat is not None:
+        return False
+    dice = [term.value for term in sentence.modifiers if isinstance(term.value, Dice)]
+    if any(not each.is_plain or each.sides in own_sides for each in dice):
+        return False
+    if not isinstance(first, Phrase):
+        return isinstance(first, Number) and bool(sentence.options)
+    if sentence.difficulty or sentence.opposition or sentence.options:
+        return True
+    owner_ends = max((place for place, word in enumerate(first.words, 1) if word.possessive), default=0)
+    found = traits.names.matches(format_words(first.words[owner_ends:]))
+    return len(found) == 1 and found[0] in traits.group(found[0]).linked
+
+
+def with_loose_options(traits: Traits, request: Request) -> Request:
+    """`stealth adv` as `stealth with adv`."""
+    *others, last = request.actor.subject
+    words = last.value.words if isinstance(last.value, Phrase) else ()
+    if len(words) < 2 or traits.open_group or traits.names.matches(format_words(words)):
+        return request
+    for length in range(len(words) - 1, 0, -1)[:_MOST_OPTION_WORDS]:
+        options = _as_options(traits.file, words[length:])
+        if options and traits.names.matches(format_words(words[:length])):
+            subject = (*others, replace(last, value=Phrase(words[:length])))
+            entrants = tuple(replace(party, subject=subject) for party in request.entrants)
+            actor = replace(request.actor, subject=subject)
+            return replace(request, actor=actor, entrants=entrants, options=(*options, *request.options))
+    return request
+
+
+def _as_options(file: SystemFile, words: Words) -> list[Option]:
+    """Nothing, unless every word is an option or its number."""
+    names, options = Vocabulary("option", file.options), list[Option]()
+    for word in words:
+        found = names.matches(word.text) if len(word.text) >= _SHORTEST_OPTION else []
+        if len(found) == 1:
+            options.append(Option(found[0]))
+        elif options and options[-1].value is None and re.fullmatch("[0-9]{1,7}", word.text):
+            options[-1] = replace(options[-1], value=int(word.text))
+        else:
+            return []
+    return options
+
+
+def is_count_of_dice(term: Term) -> bool:
+    """`2d`, with no sides."""
+    return isinstance(term.value, Dice) and term.value.is_plain and not term.value.sides_typed
+
+
+def as_number(term: Term) -> Term:
+    """`2d` as `2`, for a game whose modifiers are the size of a pool."""
+    if isinstance(term.value, Dice) and is_count_of_dice(term):
+        return replace(term, value=Number(term.value.count))
+    return term
+
+
+def off_the_ladder(traits: Traits, term: Term) -> Term:
+    """`Good` as `3`, where the game names its totals so."""
+    ladder, typed = traits.file.ladders.get(traits.file.roll.ladder), words_of(term)
+    if not ladder or not typed or traits.names.matches(typed):
+        return term
+    name = Vocabulary("rung", ladder).exact(typed)
+    if name is None:
+        return term
+    return replace(term, value=Number(abs(ladder[name])), sign=-term.sign if ladder[name] < 0 else term.sign)
