@@ -187,6 +187,12 @@ def test_plain_meanings_and_sheet_values_get_no_hint(ann, typed):
     assert "\n" not in ann.do(f"+roll {typed}")
 
 
+@pytest.mark.parametrize("call", ["+call", "+call/hidden", "+call/secret"])
+def test_a_calls_terms_are_offered_back_mended(table, call):
+    mon, _ = table.monitor(), table.player("Ann")
+    assert mon.refused(f"{call} Ann=strenght at +1").endswith("Try 'Strength at +1'.")
+
+
 def test_inline_rolls_take_labels_and_have_a_limit_together(ann):
     assert "Ann rolls 2d6[fire]+1:" in ann.do("say [[2d6[fire]+1]]")
     assert "1,000 characters at most" in ann.refused("say " + f"[[d6{'+1' * 200}]]" * 3)

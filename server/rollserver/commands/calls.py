@@ -1,5 +1,7 @@
 """Calling for rolls."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from rollgrammar import needs_quotes
@@ -16,7 +18,7 @@ from rollserver.engine.calls import answer_call, bind_for, close_call, open_call
 from rollserver.engine.citing import find_receipt
 from rollserver.engine.command import RULES, command
 from rollserver.engine.context import CommandContext
-from rollserver.engine.rolling import Prepared, binder_for, check_count, roll_all, roll_context_for
+from rollserver.engine.rolling import Prepared, RollContext, binder_for, check_count, roll_all, roll_context_for
 from rollserver.errors import Refusal, past_limit
 from rollserver.ledger.receipts import read_receipt
 from rollserver.text.wording import listed
@@ -25,8 +27,10 @@ from rollserver.views.events.calls import CallClosed, CallList
 from rollserver.views.messages import notice
 from rollserver.views.secrecy.calls import calls_listed_for, calls_within_hearing
 from rollserver.views.secrecy.disclosure import disclose
+from rollserver.world.binding import Bound
 from rollserver.world.entities import Call, Character
 from rollserver.world.following import followers_of
+from rollserver.world.offers import read_or_offer
 
 _MOST_LISTED = 50
 _NAME_SOMEONE = "Name someone, as in: +call Nim=Strength"
@@ -108,20 +112,25 @@ def call_secretly(context: CommandContext) -> None:
     asked = context.named_or_all(context.characters, names)
     if not asked:
         raise Refusal(f"No players are here to call on. {_NAME_SOMEONE}", "not_found")
-    switches, context.switches = context.switches, context.switches | {"secret"}
-    binder, citations = binder_for(context)
-    sentence, reason = binder.parse(text)
-    roll_context = roll_context_for(context, sentence.recipients, reason, citations)
-    bound = [bind_for(binder, sentence, switches, binder.who(each)) for each in asked]
-    check_count(len(bound))
-    citations.used_up[:] = dict.fromkeys(citations.used_up)
-    citations.check_use(len(bound), "secret", roll_context.to)
+    context.switches |= {"secret"}
+    bound, roll_context = read_or_offer(text, partial(_bind_secretly, context, asked))
     verb = context.line.split()[0]
     # One of them may be revealed later, so its command names none of the others.
     roll_contexts = [replace(roll_context, command=f"{verb} {character.name}={text}") for character in asked]
     rolls = roll_all(context, *(Prepared([each], own) for each, own in zip(bound, roll_contexts, strict=True)))
     if len(rolls) > 1:
         context.reply(summary_event(None, [seen for roll in rolls if (seen := disclose(roll, context.viewer))], []))
+
+
+def _bind_secretly(context: CommandContext, asked: list[Character], text: str) -> tuple[list[Bound], RollContext]:
+    binder, citations = binder_for(context)
+    sentence, reason = binder.parse(text)
+    roll_context = roll_context_for(context, sentence.recipients, reason, citations)
+    bound = [bind_for(binder, sentence, context.switches - {"secret"}, binder.who(each)) for each in asked]
+    check_count(len(bound))
+    citations.used_up[:] = dict.fromkeys(citations.used_up)
+    citations.check_use(len(bound), "secret", roll_context.to)
+    return bound, roll_context
 
 
 def _choose(context: CommandContext, typed: str, calls: list[Call], otherwise: str) -> Call:

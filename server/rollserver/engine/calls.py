@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ from rollserver.views.secrecy.disclosure import disclose
 from rollserver.world.binding import Bound, RollBinder
 from rollserver.world.entities import Call, Character
 from rollserver.world.finding import Finder
+from rollserver.world.offers import read_or_offer
 from rollserver.world.world import World
 
 
@@ -33,7 +35,7 @@ def bind_for(binder: RollBinder, sentence: RollSentence, switches: frozenset[str
     return rolls[0]
 
 
-def _check_terms(context: CommandContext, text: str, asked: list[Character]) -> Bound:
+def _check_terms(context: CommandContext, asked: list[Character], text: str) -> Bound:
     """Binds the terms for a stand-in, since a refusal must not depend on a sheet that the caller may not read."""
     world = context.world
     binder, citations = binder_for(context)
@@ -53,7 +55,7 @@ def _check_terms(context: CommandContext, text: str, asked: list[Character]) -> 
 
 def open_call(context: CommandContext, asked: list[Character], text: str) -> None:
     room, system = context.room, context.system
-    parts = _check_terms(context, text, asked).plan.parts
+    parts = read_or_offer(text, partial(_check_terms, context, asked)).plan.parts
     is_hidden, ids = "hidden" in context.switches, tuple(each.id for each in asked)
     switches = tuple(sorted(context.switches - {"hidden"}))
     terms = " ".join([*(f"/{switch}" for switch in switches), text])

@@ -9,7 +9,7 @@ from rollserver.engine.rolling import Prepared, binder_for, roll_context_for
 from rollserver.errors import Refusal
 from rollserver.rules.terms import words_of
 from rollserver.world.entities import Character
-from rollserver.world.offers import with_offers
+from rollserver.world.offers import read_or_offer
 
 _NAMES_THEN_EQUALS = re.compile(r"[^=<>#(+]+=(?![<>=])")
 
@@ -30,10 +30,7 @@ def is_contest(context: CommandContext) -> bool:
 def prepare_contest(context: CommandContext) -> Prepared:
     names, text = context.split()
     entrants = context.named_or_all(context.characters, names)
-    try:
-        return _prepare(context, entrants, text)
-    except (Refusal, SentenceError) as fault:
-        raise with_offers(fault, text, partial(_prepare, context, entrants)) from None
+    return read_or_offer(text, partial(_prepare, context, entrants))
 
 
 def _prepare(context: CommandContext, entrants: list[Character], text: str) -> Prepared:

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 from rollconfig import Settings
-from rollgrammar import SentenceError
 from rollserver.errors import Refusal
 from rollserver.ledger.receipts import random_receipt
 from rollserver.ledger.records import Audience, Roll
@@ -25,7 +24,7 @@ from rollserver.views.rolls import record_event
 from rollserver.views.secrecy.disclosure import AT_THE_SHELL, disclose
 from rollserver.world.binding import Bound, RollBinder
 from rollserver.world.entities import Character, Sheet
-from rollserver.world.offers import with_offers
+from rollserver.world.offers import read_or_offer
 from rollserver.world.sheets import edited, read_edits
 from rollserver.world.world import World
 
@@ -101,11 +100,7 @@ class Trial:
             known = listed((f"/{each}" for each in sorted(catalog.switches)), "or")
             raise Refusal(f"There is no switch /{wrong[0]} here. Use {known}.", "syntax")
         binder = RollBinder(self._world, _ROLLER, catalog.named(switches, self.system.id), self._limits)
-        read = partial(self._read, binder, switches)
-        try:
-            bound, reason = read(text[opening.end() :])
-        except (Refusal, SentenceError) as fault:
-            raise with_offers(fault, text[opening.end() :], read) from None
+        bound, reason = read_or_offer(text[opening.end() :], partial(self._read, binder, switches))
         return bound, reason, switches
 
     def _read(self, binder: RollBinder, switches: frozenset[str], text: str) -> tuple[Bound, str]:

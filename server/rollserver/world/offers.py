@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from functools import partial
+from typing import TypeVar
 
 from rollgrammar import SentenceError, split_reason
 from rollgrammar.habits import missing_feature, respellings
 from rollserver.errors import Refusal
 
+Read = TypeVar("Read")
 Fault = Refusal | SentenceError
 #: Reads a roll as the command would, changing nothing, and raises what the command would.
 Attempt = Callable[[str], object]
@@ -26,6 +28,14 @@ _PRIVATE_WORDS = re.compile(
 )
 _LIKE_DICE = re.compile(r"s?[0-9]*d[0-9f]", re.IGNORECASE)
 _TO_KEEP_PRIVATE = "To keep a roll from the room, type +roll/secret, or add: to <names>"
+
+
+def read_or_offer(text: str, read: Callable[[str], Read]) -> Read:
+    """What `read` makes of a roll, or its refusal with the mended forms that it would take."""
+    try:
+        return read(text)
+    except (Refusal, SentenceError) as fault:
+        raise with_offers(fault, text, read) from None
 
 
 def with_offers(fault: Fault, text: str, attempt: Attempt, command: str = "") -> Refusal:
