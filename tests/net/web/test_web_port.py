@@ -45,7 +45,7 @@ def test_the_page_and_all_it_refers_to_are_served_under_a_strict_policy(new_site
         assert answer.headers["x-content-type-options"] == "nosniff"
         assert int(answer.headers["content-length"]) == len(answer.body)
         served.add(path)
-        named = re.findall(r'(?:src=|href=|from )"(?:\./)?([^"]+)"', answer.body.decode())
+        named = re.findall(r'(?:src=|href=|from )"(?:\./)?([^"#]+)"', answer.body.decode())
         wanted += {f"/{name}" for name in named} - served
     assert {"/app.js", "/settings.js", "/sha256.js", "/feed.css"} < served
 
