@@ -330,8 +330,44 @@ def test_a_systems_track_is_read_by_its_roll_and_by_dice(new_table):
     ann.do("+track Hunger 2")
     assert "[6, 7, 8] hunger [9, 1]" in ann.roll("+roll 5", 6, 7, 8, 9, 1)["text"]
     assert ann.roll("+roll 1d20+Hunger", 10)["sides"][0]["total"] == 12
-    for line in ("+roll Hunger", "+sheet/set Hunger 1"):
-        assert "is a track" in ann.refused(line)
+    assert "is a track" in ann.refused("+roll Hunger")
+
+
+def test_a_systems_tracks_may_stand_among_traits(new_table):
+    table = new_table("game.system=d20")
+    mon, ann = table.monitor(), table.player("Ann")
+    mon.do("+npc/add Goblin x2=Dex 14, HP 7, AC 13")
+    assert ann.heard() == ""
+    assert levels(mon, "Goblin2")["Hit Points"] == (7, 7)
+    mon.do("+sheet/set Goblin1-2=HP 5")
+    assert levels(mon, "Goblin2")["Hit Points"] == (5, 7)
+    assert "as in 20/20" in ann.refused("+sheet/set me=Strength 16, HP 20")
+    assert "twice" in ann.refused("+sheet/set me=HP 2, Hit Points 3")
+    assert "Strength unset -> 16" in ann.do("+sheet/set me=Strength 16, HP 18/20")
+    assert levels(ann)["Hit Points"] == (18, 20)
+    mon.do("+approve Ann")
+    assert "approved" in ann.refused("+sheet/set me=HP 20")
+    mon.do("+npc/add/coc Cultist=Sanity 40")
+    mon.do("+tracks/coc Cultist")
+    assert "Sanity 40/99" in mon.last("tracks")["text"]
+    assert "100 tracks at most" in mon.refused("+npc/add/coc Mob x50=Sanity 40, Luck 3, Magic Points 1")
+    mon.refused("+sheet Mob1")
+
+
+def test_last_is_the_newest_roll_here_that_its_typist_saw(mon, ann):
+    assert "seen no roll" in mon.refused("+track Bandit1=Health -last")
+    receipt = damage(ann, 3)
+    assert f"loses 3 Health (by Mon, from {receipt})" in mon.do("+track Bandit1=Health -last")
+    damage(mon, 2, "/secret")
+    assert f"loses 3 Willpower (from {receipt})" in ann.do("+track Willpower -last")
+
+
+def test_a_change_as_people_word_it(mon):
+    mon.do("+track Bandit1=-3 health")
+    assert health(mon) == 9
+    assert "Put = after Bandit1" in mon.refused("+track Bandit1 Health -3")
+    for line in ("+damage Bandit1=3", "help damage"):
+        assert "+track <name>=<track> -3" in mon.refused(line)
 
 
 @pytest.mark.parametrize("call", ["+call", "+call/hidden"])

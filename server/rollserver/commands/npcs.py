@@ -12,6 +12,7 @@ from rollserver.engine.context import CommandContext
 from rollserver.engine.editing import edit_sheet
 from rollserver.engine.gifts import give_npc, give_npc_as_alt, take_back_gift
 from rollserver.engine.initiative import tell_of_removals
+from rollserver.engine.tracks import give_levels
 from rollserver.errors import Refusal, past_limit
 from rollserver.sheetfiles.planning import is_stand_in
 from rollserver.text.wording import listed
@@ -24,6 +25,7 @@ from rollserver.world.entities import Character
 from rollserver.world.names import tidy_name
 from rollserver.world.naming import check_name_is_free
 from rollserver.world.sheets import read_edits
+from rollserver.world.tracks import take_levels
 
 _COPIES = re.compile(r"(.*\S)\s+[x×]\s*([0-9]{1,9})", re.IGNORECASE)
 _RANGE = re.compile(r"(.*[^0-9\s])([0-9]{1,3})-([0-9]{1,3})")
@@ -73,11 +75,13 @@ def _own_npcs(context: CommandContext) -> list[Character]:
 def add(context: CommandContext) -> None:
     """Makes NPCs; x3 makes Guard1 to Guard3, and Guard4-6 three more. With /hidden one does not exist to a player until
     it is named in a line that they see. If you run this room's scene, they belong to it and expire with it, unless a
-    monitor adds /keep. Roll for them with +roll Guard1's Swords, or several at once with Guard1-3's."""
+    monitor adds /keep. Roll for them with +roll Guard1's Swords, or several at once with Guard1-3's. The game's own
+    tracks may stand among the traits, as in HP 7."""
     world, me, system = context.world, context.me, context.system
     typed, traits = context.split(both=False)
     if not traits and _holds_traits(context, typed):
         raise Refusal("Put = between the name and the traits, as in: +npc/add Guard x3=Strength 11", "syntax")
+    traits, levels = take_levels(traits, system)
     names, edits = _new_names(context, typed), read_edits(traits, system, {}, context.game.limits.traits_per_sheet)
     if "keep" in context.switches and not me.is_monitor:
         raise Refusal("Only a monitor may use /keep.", "forbidden")
@@ -88,8 +92,9 @@ def add(context: CommandContext) -> None:
     if not me.is_monitor and held + len(names) > most:
         raise past_limit("That is too many NPCs for one scene", "npcs_per_scene", most)
     is_hidden = "hidden" in context.switches
-    for name in names:
-        npc = world.characters.put(Character(world.new_id(), name, "npc", me.room, hidden=is_hidden, scene=scene_id))
+    npcs = [Character(world.new_id(), name, "npc", me.room, hidden=is_hidden, scene=scene_id) for name in names]
+    for npc in npcs:
+        world.characters.put(npc)
         edit_sheet(context.transaction, npc.id, system.id, edits, me.name)
     notes = [system.id]
     if is_hidden:
@@ -97,6 +102,7 @@ def add(context: CommandContext) -> None:
     if scene_id:
         notes.append("until the scene ends")
     context.reply(NpcsChanged(text=f"Added {listed(names)} ({', '.join(notes)}).", how="added", names=names))
+    give_levels(context, [npc.id for npc in npcs], levels, is_new=True)
 
 
 @command("+npc/remove <names>", "+npc/remove Bandit1-3", need="runner", scope="run", aliases=("+npc/delete",))

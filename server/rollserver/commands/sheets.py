@@ -19,6 +19,7 @@ from rollserver.engine.command import SYSTEM, command
 from rollserver.engine.context import CommandContext
 from rollserver.engine.editing import edit_sheet, tell_of_change
 from rollserver.engine.permissions import check_may_name
+from rollserver.engine.tracks import give_levels
 from rollserver.errors import Refusal, past_limit
 from rollserver.store.archive import Archive
 from rollserver.text.vocabulary import fold, unknown
@@ -29,6 +30,7 @@ from rollserver.views.secrecy.people import readable_notebooks
 from rollserver.views.sheets import change_shapes, history_line, listed_traits, resulting_levels, sheet_event
 from rollserver.world.entities import Character
 from rollserver.world.sheets import read_edits
+from rollserver.world.tracks import take_levels
 
 _READ_AT_ONCE = 100
 _LONGEST_WORD = 200
@@ -86,11 +88,19 @@ def set_traits(context: CommandContext) -> None:
     """Sets traits, all or none; a value of - unsets one. You edit your own sheet until a monitor approves it. For ten
     minutes, a roll that uses a trait you changed says so, unless that was one of the sheet's first values. A reason
     goes into its history. +skills lists the traits. Bandit1-3 sets three sheets at once, and Fighting 5 (Long Blades
-    3B) sets an ability with its specialty."""
+    3B) sets an ability with its specialty. The game's own tracks may stand among the traits, as in HP 12/12."""
     text, reason = take_reason(context.text)
     name, typed = _whose_and_what(context, text)
-    for character in _in_range(context, name) or [_readable(context, name)]:
-        _set_traits(context, character, typed, reason)
+    characters = _in_range(context, name) or [_readable(context, name)]
+    if not context.me.is_monitor and any(
+        context.world.sheet(each.id, context.system.id).approved for each in characters
+    ):
+        raise Refusal("That sheet is approved, so only a monitor can change it.", "forbidden")
+    traits, levels = take_levels(typed, context.system)
+    if traits.strip() or not levels:
+        for character in characters:
+            _set_traits(context, character, traits, reason)
+    give_levels(context, [each.id for each in characters], levels, reason)
 
 
 def _in_range(context: CommandContext, name: str) -> list[Character]:
@@ -109,8 +119,6 @@ def _in_range(context: CommandContext, name: str) -> list[Character]:
 def _set_traits(context: CommandContext, character: Character, typed: str, reason: str) -> None:
     me, system = context.me, context.system
     held = context.world.sheet(character.id, system.id)
-    if held.approved and not me.is_monitor:
-        raise Refusal("That sheet is approved, so only a monitor can change it.", "forbidden")
     edits = read_edits(typed, system, held.values, context.game.limits.traits_per_sheet)
     if not edits:
         raise context.misused()

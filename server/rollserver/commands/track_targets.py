@@ -66,6 +66,9 @@ def find_track(context: CommandContext, target: Target, typed: str) -> tuple[Hol
     try:
         name = names.find(typed)
     except Refusal as refusal:  # among several targets, say whose it is
+        first, _, rest = typed.partition(" ")
+        if rest and (context.characters.exact(first) or is_here(first)):
+            raise context.misused(f"Put = after {first}.") from None
         message = refusal.message.replace("There is no track", f"{who} has no track")
         raise Refusal(message, refusal.code) from None
     return [(holder, track) for track, holder in held.items() if track.name == name][-1]

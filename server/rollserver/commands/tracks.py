@@ -38,13 +38,13 @@ from rollserver.views.secrecy import tracks as secrecy
 from rollserver.views.tracks import clocks_event, history_entry, tracks_event
 from rollserver.world.entities import Character
 from rollserver.world.track_changes import Entry
-from rollserver.world.tracks import LEVEL, Holder, clock_holders, read_level, still_exists, tracks_of
+from rollserver.world.tracks import NAMED_LEVEL, Holder, clock_holders, read_level, still_exists, tracks_of
 
 _LONGEST_REASON = 200
-_NEW_TRACK = re.compile(rf"(?P<name>.+?)[\s:=]+{LEVEL}")
 _CHANGE = re.compile(
     r"(?P<name>.+?)(?:\s*(?P<sign>[-+])\s*(?P<amount>[^\s-]+)|[\s:=]+(?P<value>[0-9]{1,9}|full))", re.IGNORECASE
 )
+_AMOUNT_FIRST = re.compile(r"(?P<sign>[-+])\s*(?P<amount>[^\s-]+)\s+(?P<name>[^-+]+)")
 _NUMBER = re.compile("[0-9]{1,9}")
 _DICE = re.compile(r"[0-9]*d[0-9]", re.IGNORECASE)
 
@@ -87,7 +87,7 @@ def add(context: CommandContext) -> None:
     +init. With /harm it is marked upwards, as stress is. here makes a clock, which ends with the scene if you run one.
     You make your own tracks until your sheet is approved."""
     targets, what = whose_and_what(context, context.text)
-    typed = _NEW_TRACK.fullmatch(what)
+    typed = NAMED_LEVEL.fullmatch(what)
     if not typed:
         raise context.misused("Give a name and a number of 0 or more, as in Health 12/12.")
     wanted = read_level(read_title(context, typed["name"], "track"), typed)
@@ -123,20 +123,21 @@ def _holder_for(context: CommandContext, target: Target, name: str) -> Holder:
     switches=(SYSTEM,),
 )
 def change(context: CommandContext) -> None:
-    """Changes a track. A receipt stands for that roll's successes or total, once for each target, and voiding the roll
-    takes the change back. The room hears a gain or a loss, but not what a hidden track comes to.
+    """Changes a track. A receipt, or last for the newest roll here, stands for that roll's successes or total, once for
+    each target, and voiding the roll takes the change back. The room hears a gain or a loss, but not what a hidden
+    track comes to.
 
     Once your sheet is approved you can only spend what you have, or mark a track that counts harm. A change by a
     monitor, or by a runner to the scene's NPCs and clocks, stops at 0 and at the track's most."""
     text, _, reason = (part.strip() for part in context.text.partition("#"))
-    if "=" not in text and not _CHANGE.fullmatch(text[:LONGEST_TYPED]):
+    if "=" not in text and not _read_change(text[:LONGEST_TYPED]):
         raise context.misused("+tracks lists tracks, and this changes one.")
     if len(reason) > _LONGEST_REASON:
         raise Refusal(f"A reason has {_LONGEST_REASON} characters at most.", "limit")
     if reason:
         check_not_muted(context)
     targets, what = whose_and_what(context, text)
-    typed = _CHANGE.fullmatch(what)
+    typed = _read_change(what)
     if not typed:
         raise context.misused("To give a track another most, use +track/add." if "/" in what else "")
     found = [find_track(context, target, typed["name"]) for target in targets]
@@ -146,6 +147,11 @@ def change(context: CommandContext) -> None:
     else:
         changes = [engine.setting(context, holder, track, _value(track, typed["value"])) for holder, track in found]
     engine.make_changes(context, changes, reason)
+
+
+def _read_change(typed: str) -> re.Match[str] | None:
+    """`Health -3` or `-3 Health`."""
+    return _AMOUNT_FIRST.fullmatch(typed) or _CHANGE.fullmatch(typed)
 
 
 def _amount(context: CommandContext, typed: str) -> engine.Amount:

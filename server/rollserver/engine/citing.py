@@ -23,7 +23,7 @@ from rollserver.views.secrecy.citing import (
 from rollserver.views.secrecy.disclosure import Disclosure, Viewer, disclose
 from rollserver.world.finding import Names
 
-_LAST = "LAST"
+LAST = "LAST"
 _MOST_LOOKED_BACK = 100  # lines
 
 
@@ -55,6 +55,24 @@ def find_receipt(context: CommandContext, typed: str, viewer: Viewer | None = No
     raise no_such_receipt(receipt)
 
 
+def last_receipt(context: CommandContext, viewer: Viewer, system: str = "") -> str:
+    """That of the newest roll in this room that the asker was shown, under one system or any."""
+    _flush(context)
+    archive = context.game.store.archive
+    recent = islice(archive.search(Search(witness=context.me.id)), _MOST_LOOKED_BACK)
+    for row, _ in disclosed((row for row in recent if row.is_record), archive, viewer):
+        roll = row.record()
+        if isinstance(roll, Roll) and roll.room_id == context.me.room and system in ("", roll.system):
+            return roll.id
+    what = f"{system} roll".lstrip()
+    raise Refusal(f"You have seen no {what} here lately. Name one by its receipt.", "not_found")
+
+
+def _flush(context: CommandContext) -> None:
+    if not context.transaction.has_written:
+        context.transaction.flush_earlier()
+
+
 class Citations:
     """The earlier rolls that one sentence names."""
 
@@ -77,30 +95,14 @@ class Citations:
 
     def with_last_named(self, sentence: RollSentence) -> RollSentence:
         """The sentence with the `last` of `helped by last` as a receipt."""
-        if not any(each.receipt == _LAST for each in sentence.citations):
+        if not any(each.receipt == LAST for each in sentence.citations):
             return sentence
-        receipt = self._last_receipt()
-        named = [replace(each, receipt=receipt) if each.receipt == _LAST else each for each in sentence.citations]
+        receipt = last_receipt(self._context, self._viewer, self._context.system.id)
+        named = [replace(each, receipt=receipt) if each.receipt == LAST else each for each in sentence.citations]
         return replace(sentence, citations=tuple(named))
 
-    def _last_receipt(self) -> str:
-        """That of the newest roll in this room, and under this system, that the asker was shown."""
-        context = self._context
-        self._flush()
-        archive = context.game.store.archive
-        recent = islice(archive.search(Search(witness=context.me.id)), _MOST_LOOKED_BACK)
-        for row, _ in disclosed((row for row in recent if row.is_record), archive, self._viewer):
-            roll = row.record()
-            if isinstance(roll, Roll) and (roll.room_id, roll.system) == (context.me.room, context.system.id):
-                return roll.id
-        raise Refusal(f"You have seen no {context.system.id} roll here lately. Name one by its receipt.", "not_found")
-
-    def _flush(self) -> None:
-        if not self._context.transaction.has_written:
-            self._context.transaction.flush_earlier()
-
     def earlier(self, receipt: str, once: bool) -> tuple[str, Side]:
-        self._flush()
+        _flush(self._context)
         found = find_receipt(self._context, receipt, self._viewer)
         roll = found.countable_roll()
         if once:

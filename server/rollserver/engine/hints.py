@@ -13,7 +13,9 @@ _ELSEWHERE = {
     habit: ours
     for habits, ours in {
         "home": "+join Lobby",
-        "finger": "look <name>",
+        "damage dmg hurt spend": "+track <name>=<track> -3",
+        "heal": "+track <name>=<track> +3",
+        "hp health xp": "+tracks",
         "reply w pemit": "page <name>=<text>",
         "dice check test": "+roll <roll>",
         "gmroll gr roll/gm": "+roll/secret <roll>",
@@ -41,12 +43,14 @@ def private_habits() -> list[str]:
     return [habit for habit, ours in _ELSEWHERE.items() if ours.startswith(("page", "+roll/secret", "+roll/blind"))]
 
 
+def our_way(habit: str) -> str:
+    """What to type here for a command of another server, or nothing."""
+    return _ELSEWHERE.get(habit.lstrip(MARKS), "")
+
+
 def no_command(word: str, near: list[str]) -> Refusal:
-    bare = word.lstrip(MARKS)
-    if bare in _ELSEWHERE:
-        advice = f"Type: {_ELSEWHERE[bare]}"
-    elif bare == "desc":
-        advice = "Only rooms have descriptions here: +room/describe <text>"
+    if our_way(word):
+        advice = f"Type: {our_way(word)}"
     elif near:
         advice = f"Did you mean {listed(near, 'or')}?"
     elif re.match(r"[0-9]*d[0-9%]", word, re.IGNORECASE):
@@ -64,7 +68,7 @@ def no_switch(name: str, switch: str, choices: Collection[str], code: Code = "sy
     harmless = [each for each in choices if not is_destructive(each)]
     near = [each for each in sorted(choices) if _stands_for(switch, each)]
     near = near or get_close_matches(switch[:40], harmless, 2, 0.75)
-    ours = _ELSEWHERE.get(f"{name.lstrip(MARKS)}/{switch}")
+    ours = our_way(f"{name}/{switch}")
     if ours:
         advice = f"Type: {ours}"
     elif near:

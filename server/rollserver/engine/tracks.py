@@ -1,12 +1,12 @@
 """Changing tracks: who may, what a receipt stands for, taking a change back, and telling of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rollserver.engine.announcing import tell_players, tell_room
-from rollserver.engine.citing import find_receipt
+from rollserver.engine.citing import LAST, find_receipt, last_receipt
 from rollserver.engine.context import CommandContext
 from rollserver.errors import Refusal
 from rollserver.rules.tracks import Track, track_named
@@ -19,6 +19,7 @@ from rollserver.world.tracks import Holder, put_track, still_exists, tracks_of
 
 #: How far back in a holder's history an undo looks, and how many later changes a void makes again.
 RECENT_CHANGES = 100
+_MOST_LEVELS = 100
 
 
 class Amount(NamedTuple):
@@ -30,7 +31,7 @@ class Amount(NamedTuple):
 
 
 def amount_of_roll(context: CommandContext, typed: str) -> Amount:
-    found = find_receipt(context, typed)
+    found = find_receipt(context, last_receipt(context, context.viewer) if typed.upper() == LAST else typed)
     roll, sides = found.countable_roll(), found.disclosure.roll().sides
     if roll.outcome.ranking or sides[0].repeats:
         raise Refusal(f"{roll.id} has several results. Type the number that you mean.")
@@ -68,6 +69,25 @@ def new_change(context: CommandContext, holder: Holder, how: How, old: Track | N
 def setting(context: CommandContext, holder: Holder, track: Track, value: int) -> TrackChange:
     check_may_edit(context, holder)
     return _move(context, holder, "set", track, value)
+
+
+def give_levels(
+    context: CommandContext, characters: Sequence[int], levels: Sequence[Track], reason: str = "", is_new: bool = False
+) -> None:
+    """Sets tracks that were typed among traits. On a new sheet, one that starts full is full at a number alone."""
+    if len(characters) * len(levels) > _MOST_LEVELS:
+        raise Refusal(f"One line sets {_MOST_LEVELS} tracks at most, over all its characters.", "limit")
+    changes = []
+    for holder in (Holder(each, context.system.id) for each in characters if levels):
+        held = {each.name: each for each in tracks_of(context.world, holder)}
+        for level in levels:
+            old = held[level.name]
+            most = level.value if is_new and old.value == old.most else old.most
+            new = replace(old, value=level.value, most=most if level.most is None else level.most)
+            if new.at(new.value) != new:
+                raise Refusal(f"{new.name} cannot be {new.level()}. Give its most too, as in {new.value}/{new.value}.")
+            changes.append(new_change(context, holder, "set" if new.most == old.most else "added", old, new))
+    make_changes(context, changes, reason)
 
 
 def gain_or_loss(context: CommandContext, holder: Holder, track: Track, is_gain: bool, amount: Amount) -> TrackChange:

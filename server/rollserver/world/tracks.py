@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from rollserver.errors import Refusal
 from rollserver.rules.system import System
-from rollserver.rules.tracks import Track, track_named
+from rollserver.rules.tracks import Track, track_named, track_names
 from rollserver.text.vocabulary import fold
 from rollserver.world.entities import Character, Sheet
 from rollserver.world.world import World
@@ -20,6 +20,8 @@ from rollserver.world.world import World
 MOST_TRACKS = 20
 #: A track's value and its most, as in `8/12`.
 LEVEL = r"(?P<value>[0-9]{1,9})(?: ?/ ?(?P<most>[0-9]{1,9}))?"
+NAMED_LEVEL = re.compile(rf"(?P<name>.+?)[\s:=]+{LEVEL}")
+_LONGEST_ENTRY = 80
 
 
 class Holder(Struct, frozen=True):
@@ -35,6 +37,22 @@ def read_level(name: str, level: re.Match[str]) -> Track:
     if track.at(track.value) != track:
         raise Refusal(f"{name} cannot be {track.level()}. Its value comes first, and then its most.")
     return track
+
+
+def take_levels(text: str, system: System[Any]) -> tuple[str, list[Track]]:
+    """Parts `Dexterity 14, HP 7/9` into its traits, and the levels that it gives to the system's own tracks."""
+    names = track_names(system.starting_tracks({}))
+    traits, levels = [], dict[str, Track]()
+    for entry in re.split("(?<=[,;])", text) if names else [text]:
+        found = NAMED_LEVEL.fullmatch(entry.strip(" ,;.")) if len(entry) <= _LONGEST_ENTRY else None
+        name = found and not system.traits.exact(found["name"]) and names.exact(found["name"])
+        if not (found and name):
+            traits.append(entry)
+        elif name in levels:
+            raise Refusal(f"{name} is given twice. Give it once.")
+        else:
+            levels[name] = read_level(name, found)
+    return "".join(traits), list(levels.values())
 
 
 def sheet_tracks(sheet: Sheet, system: System[Any]) -> tuple[Track, ...]:
