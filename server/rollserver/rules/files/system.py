@@ -48,7 +48,7 @@ class FileSystem(FileRules, System[FileTerms]):
         if file.dice:
             self.takes = self._clauses()
         if self._difficulties:
-            self.against_example = f"A name, or {list(self._difficulties)[len(self._difficulties) // 2]}"
+            self.against_example = f"A name, a number, or {list(self._difficulties)[len(self._difficulties) // 2]}"
 
     def _clauses(self) -> frozenset[str]:
         """`bind` refuses those of these that the file turns out to have no use for, and says what to type."""

@@ -203,7 +203,11 @@ def test_the_browser_checks_a_receipt_itself(new_tab, monitor):
     assert gus.page.evaluate("crypto.subtle") is None
     gus.type("+seal pâté")
     proof = gus.page.get_by_role("dialog")
-    for line, is_checked in [("+roll str", False), ("+roll 4dF + 9d6! + 2d999999999999 # naïve ⚄", True)]:
+    for line, is_checked in [
+        ("+roll str", False),
+        ("+roll/fate 2", True),
+        ("+roll 4dF + 9d6! + 2d999999999999 # naïve ⚄", True),
+    ]:
         gus.roll(line).locator(".receipt").click()
         expect(proof).to_contain_text("is genuine")
         assert proof.locator(".check.good").count() == is_checked

@@ -211,6 +211,9 @@ def test_a_card_explains_itself(new_tab, table, monitor):
     expect(tab.roll("+roll/d100/flip-succeed 45%").locator(".facts")).to_contain_text(re.compile("flip.* succeed"))
     expect(tab.roll("+roll/pool 4+3 diff 9").locator(".facts")).to_contain_text("6 or more")
     expect(tab.roll("+roll/pool/open 4+3").locator(".facts")).to_contain_text("open result")
+    card = tab.roll("+roll/wod 7")
+    count = max(0, len(faces(card, "[data-state=success]")) - faces(card).count(1))
+    expect(card.locator(".count")).to_have_text(re.compile(f"^{count} success"))
     fumble = json.dumps(table.player("Ann").roll("+roll Strength", 6, 6, 6))
     verdict = (
         "roll => import('./cards.js').then(m => m.recordCard(JSON.parse(roll)).querySelector('.verdict').outerHTML)"
@@ -281,6 +284,9 @@ def test_a_crowded_fight_stays_in_view(new_tab, monitor):
     expect(tab.page.locator("#order .gauge")).to_have_count(15)
     for place in tab.page.locator("#order li").all():
         expect(place).to_be_in_viewport(ratio=1)
+    monitor.do("+sheet/set Goblin1=HP 120/120")
+    level = tab.page.locator("#order .gauge b", has_text="120/120")
+    assert level.evaluate("b => b.getBoundingClientRect().right <= b.closest('button').getBoundingClientRect().right")
     expect(tab.page.locator("#here li", has_text="Goblin")).to_contain_text([f"Goblin{n} " for n in range(1, 16)])
     expect(tab.page.locator("#here .is-hidden")).to_contain_text("Lurker hidden")
 

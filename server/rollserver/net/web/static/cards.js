@@ -20,6 +20,9 @@ const attempt = (side) => `${side.trait}${side.modifiers ? ` at ${side.modifiers
 const opponent = (side) => (side.who === side.trait || !side.trait ? side.who : `${side.who}’s ${attempt(side)}`);
 const figure = ({ label, value }) => (label === "note" ? value : `${label} ${value}`);
 
+const successCount = (count) =>
+  el("span.count", {}, el("span.total", {}, count), count === 1 ? " success" : " successes");
+
 function facts(texts) {
   const line = texts.filter(Boolean).join(" · ");
   return line && el("p.facts", {}, line);
@@ -29,17 +32,22 @@ function facts(texts) {
 function sideOf(roll, side) {
   const { rows, figures, verdict } = roll.card.sides[roll.sides.indexOf(side)];
   const isOneOfSeveral = roll.sides.length > 1;
+  const isCounted = "successes" in side && !("total" in side);
+  const explaining = figures.filter(({ label }) => !isCounted || label !== "successes");
   const about = facts([
     (isOneOfSeveral || "winner" in roll) && verdict?.text,
-    ...[...figures, ...(isOneOfSeveral ? [] : roll.card.figures)].map(figure),
+    ...[...explaining, ...(isOneOfSeveral ? [] : roll.card.figures)].map(figure),
     ...(side.standing ?? []),
     side.unapproved && "sheet not approved",
     side.changed && `just changed ${listed(side.changed)}`,
   ]);
-  if (!rows.length && !about && !roll.ranking) return null;
+  if (!rows.length && !isCounted && !about && !roll.ranking) return null;
   const place = roll.ranking?.findIndex((names) => names.includes(side.who));
   const rank = roll.ranking ? `${roll.ranking.slice(0, place).flat().length + 1}. ` : "";
-  return el("div.side", {}, isOneOfSeveral && el("p.small", {}, rank, name(side.who)), rows.map(diceRow), about);
+  const drawn = rows.map(diceRow);
+  if (isCounted && !drawn.length) drawn.push(el("div.dice", {}));
+  if (isCounted) drawn.at(-1).append(successCount(side.successes));
+  return el("div.side", {}, isOneOfSeveral && el("p.small", {}, rank, name(side.who)), drawn, about);
 }
 
 function rollParts(roll) {

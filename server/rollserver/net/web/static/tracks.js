@@ -21,7 +21,8 @@ function bar({ value, most, harm }) {
 }
 
 /** A small gauge, for lists. */
-export const gauge = (track) => el("span.gauge", {}, el("span", {}, track.name, " ", el("b", {}, level(track))), bar(track));
+export const gauge = (track) =>
+  el("span.gauge", {}, el("span", {}, el("span", {}, track.name), " ", el("b", {}, level(track))), bar(track));
 
 export const conditionTag = ({ name, modifier, scope, term }) =>
   el("span.tag", {}, [name, modifier, scope && `on ${scope}`, term && `(${term})`].filter(Boolean).join(" "));
