@@ -18,7 +18,8 @@ export function openClaim() {
 }
 
 function openPassword() {
-  const password = (name, label, autocomplete) => textField(name, label, { type: "password", required: "", autocomplete });
+  const password = (name, label, autocomplete) =>
+    textField(name, label, { type: "password", required: "", autocomplete });
   openForm({
     title: "Change password",
     fields: [password("old", "Old password", "current-password"), password("fresh", "New password", "new-password")],
@@ -31,7 +32,12 @@ function openPassword() {
 function openNewCharacter() {
   openForm({
     title: "New character",
-    fields: [textField("name", "Name", { required: "", hint: "It has your password. Only monitors can tell that it is yours." })],
+    fields: [
+      textField("name", "Name", {
+        required: "",
+        hint: "It has your password. Only monitors can tell that it is yours.",
+      }),
+    ],
     submit: "Make it",
     command: ({ name }) => `+char/new ${name}`,
   });
@@ -63,7 +69,10 @@ function openAccount() {
 function draw() {
   const name = view.get("me")?.name;
   const label = name && [avatar(name), el("span", {}, name), el("small", { "aria-hidden": true }, "▾")];
-  redraw(byId("me"), name && button("account", label, openAccount, { kind: "plain", "aria-label": `${name}: your account` }));
+  redraw(
+    byId("me"),
+    name && button("account", label, openAccount, { kind: "plain", "aria-label": `${name}: your account` }),
+  );
   byId("game").classList.toggle("is-monitor", view.may("monitor"));
 }
 

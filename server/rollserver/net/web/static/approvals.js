@@ -20,12 +20,19 @@ async function openByName() {
   }
   const suggestions = [...(players ?? []), ...(npcs ?? [])].map(({ name }) => name);
   const field = textField("who", "Whose", { required: "", autofocus: "", suggestions });
-  const close = openDialog("Open a sheet", el("form.fields", { submit }, field, el("div.buttons", {}, submitButton("open", "Open"))));
+  const close = openDialog(
+    "Open a sheet",
+    el("form.fields", { submit }, field, el("div.buttons", {}, submitButton("open", "Open"))),
+  );
 }
 
 function waitingSheet({ who, system }) {
   const label = [el("span", {}, who), " ", el("small", {}, `${system} · waits for approval`)];
-  return el("li", {}, button(`queued ${who} ${system}`, label, () => showSheetOf(who, system)));
+  return el(
+    "li",
+    {},
+    button(`queued ${who} ${system}`, label, () => showSheetOf(who, system)),
+  );
 }
 
 function draw() {

@@ -11,7 +11,9 @@ import { openDamage } from "./tracks.js";
 function openVoid({ id }) {
   openForm({
     title: `Void ${id}`,
-    fields: [textField("why", "Why", { required: "", hint: "Everyone who saw it is told, and it stays in the ledger." })],
+    fields: [
+      textField("why", "Why", { required: "", hint: "Everyone who saw it is told, and it stays in the ledger." }),
+    ],
     submit: "Void it",
     command: ({ why }) => `+void ${id}=${why}`,
   });
@@ -39,7 +41,10 @@ export function cardControls(record) {
   const share = { kind: `card-button.${record.by === seat.name ? "" : "for-monitors"}`, "aria-label": `Share ${id}` };
   return [
     isOpen && button(`share ${id}`, "Share", () => openShare(id), share),
-    button(`receipt ${id}`, id, () => openProof(id), { kind: "card-button.receipt", "aria-label": `Receipt ${id}: open its proof` }),
+    button(`receipt ${id}`, id, () => openProof(id), {
+      kind: "card-button.receipt",
+      "aria-label": `Receipt ${id}: open its proof`,
+    }),
     button(`more ${id}`, "⋯", () => openActions(record), { kind: "card-button.more", "aria-label": `More for ${id}` }),
   ];
 }

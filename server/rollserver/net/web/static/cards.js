@@ -96,7 +96,13 @@ export function recordCard(event, me, controls) {
     "div.drawing",
     { "aria-hidden": true },
     secrecy && el("p.band", {}, icon("lock"), el("b", {}, secrecy), seenBy(event, me)),
-    el("header", {}, avatar(who), el("p", {}, name(who), ` ${what}`), verdict && el(`span.verdict.${verdict.tone}`, {}, verdict.text)),
+    el(
+      "header",
+      {},
+      avatar(who),
+      el("p", {}, name(who), ` ${what}`),
+      verdict && el(`span.verdict.${verdict.tone}`, {}, verdict.text),
+    ),
     body,
     event.reason && el("p.reason", {}, `“${event.reason}”`),
   );

@@ -5,6 +5,9 @@ import { view } from "./game.js";
 export const company = () => view.all("here", (page) => page.characters);
 export const present = (name) => company().find((each) => each.name === name);
 
-const namesWhere = (test) => company().filter(test).map(({ name }) => name);
+const namesWhere = (test) =>
+  company()
+    .filter(test)
+    .map(({ name }) => name);
 export const playersHere = () => namesWhere(({ role }) => role !== "npc");
 export const npcsHere = () => namesWhere(({ role }) => role === "npc");

@@ -27,7 +27,12 @@ export function die({ face, sides, fates = [], symbol }, colour = 0) {
   return svg("svg", { class: "die", "aria-hidden": true, viewBox: "0 0 40 40", ...data }, outline, marks);
 }
 
-const operator = (text) => el("span.operator", {}, text.replace(/(?<=^| )[-*](?= |$)/g, (sign) => (sign === "*" ? "×" : "−")));
+const operator = (text) =>
+  el(
+    "span.operator",
+    {},
+    text.replace(/(?<=^| )[-*](?= |$)/g, (sign) => (sign === "*" ? "×" : "−")),
+  );
 
 /** One throw of a side, with its total. Where it has several pools, each but the first is named before its dice. */
 export function diceRow({ items, total, success }) {

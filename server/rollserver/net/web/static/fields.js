@@ -8,7 +8,13 @@ let lists = 0;
 export function textField(name, label, { suggestions, half, hint, ...attributes } = {}) {
   const list = suggestions?.length ? `suggestions-${++lists}` : undefined;
   const input = el("input", { name, list, autocomplete: "off", ...attributes });
-  const offered = list && el("datalist", { id: list }, suggestions.map((value) => el("option", { value })));
+  const offered =
+    list &&
+    el(
+      "datalist",
+      { id: list },
+      suggestions.map((value) => el("option", { value })),
+    );
   return [el(`label.field.${half ? "" : "wide"}`, {}, label, input), offered, hint && el("p.hint.wide", {}, hint)];
 }
 

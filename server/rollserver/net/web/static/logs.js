@@ -35,13 +35,21 @@ function openLog(scene) {
     `Download as ${name}`,
     ({ currentTarget }) => download(scene, format, currentTarget.dataset.key),
   ]);
-  openMenu(scene.title, [["Read", () => readScene(scene)], isRunner && ["Share a link", () => openShare(scene.id)], ...downloads]);
+  openMenu(scene.title, [
+    ["Read", () => readScene(scene)],
+    isRunner && ["Share a link", () => openShare(scene.id)],
+    ...downloads,
+  ]);
 }
 
 function choice(scene) {
   const when = scene.running ? "running" : new Date(scene.started).toLocaleDateString([], { dateStyle: "medium" });
   const about = [scene.room, when, scene.unread > 0 && `${scene.unread} unread`].filter(Boolean).join(" · ");
-  return el("li", {}, button(`log ${scene.id}`, [el("span", {}, scene.title), " ", el("small", {}, about)], () => openLog(scene)));
+  return el(
+    "li",
+    {},
+    button(`log ${scene.id}`, [el("span", {}, scene.title), " ", el("small", {}, about)], () => openLog(scene)),
+  );
 }
 
 export async function openLogs() {

@@ -61,7 +61,8 @@ async function rollFor(who) {
 
 function npcChoices({ name, hidden }, close) {
   const npc = quoted(name);
-  const remove = () => confirmThen(`Remove ${name}`, "Its sheet goes with it. Its rolls stay.", "Remove", `+npc/remove ${npc}`);
+  const remove = () =>
+    confirmThen(`Remove ${name}`, "Its sheet goes with it. Its rolls stay.", "Remove", `+npc/remove ${npc}`);
   function speak() {
     close();
     seat.emit("acted");
@@ -79,7 +80,15 @@ function npcChoices({ name, hidden }, close) {
 function statusOf(name) {
   const { yours, tracks = [], conditions = [] } = present(name) ?? {};
   const rows = tracks.map((track) => (yours ? trackRow(name, track, "person") : gauge(track)));
-  return [rows, conditions.length > 0 && el("div.tags", {}, conditions.map((each) => conditionRow(name, each)))];
+  return [
+    rows,
+    conditions.length > 0 &&
+      el(
+        "div.tags",
+        {},
+        conditions.map((each) => conditionRow(name, each)),
+      ),
+  ];
 }
 
 export async function openPerson(name) {
@@ -107,9 +116,20 @@ export async function openPerson(name) {
 
 function personRow({ name, role, hidden, tracks, conditions }) {
   const notes = [name === seat.name && "you", hidden && "hidden", role !== "player" && role.replace("npc", "NPC")];
-  const heading = el("span.who", {}, avatar(name), el("span", {}, name), " ", el("small", {}, notes.filter(Boolean).join(", ")));
+  const heading = el(
+    "span.who",
+    {},
+    avatar(name),
+    el("span", {}, name),
+    " ",
+    el("small", {}, notes.filter(Boolean).join(", ")),
+  );
   const label = [heading, tracks.slice(0, 1).map(gauge), conditions.map(({ name }) => conditionTag({ name }))];
-  return el(`li.${hidden ? "is-hidden" : ""}`, {}, button(`person ${name}`, label, () => openPerson(name)));
+  return el(
+    `li.${hidden ? "is-hidden" : ""}`,
+    {},
+    button(`person ${name}`, label, () => openPerson(name)),
+  );
 }
 
 function draw() {

@@ -32,7 +32,8 @@ export function startReplays() {
   let replayed = [];
   seat.on("replayed", (event) => replayed.push(event));
   seat.on("recap history resumed", (closing) => {
-    if (replayed.length) openDialog("Recap", el("div.entries", {}, drawn(replayed)), el("p.muted.small", {}, closing.text));
+    if (replayed.length)
+      openDialog("Recap", el("div.entries", {}, drawn(replayed)), el("p.muted.small", {}, closing.text));
     replayed = [];
   });
   seat.on("left", () => (replayed = []));

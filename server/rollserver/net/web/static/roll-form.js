@@ -30,7 +30,8 @@ function signed(modifier) {
 }
 
 /** A name with spaces or with a word of the grammar in it needs its quotes. */
-const spelt = (trait) => (/^\p{L}{4,}$/u.test(trait) && !/^(with|against|versus)$/i.test(trait) ? trait : quoted(trait));
+const spelt = (trait) =>
+  /^\p{L}{4,}$/u.test(trait) && !/^(with|against|versus)$/i.test(trait) ? trait : quoted(trait);
 
 /** Such as `Strength vs Nim at +1 with advantage`. */
 function termsOf(values, guide) {
@@ -134,7 +135,10 @@ function stepper(size) {
 /** The server writes an option that takes a number with one, as `hunger 1`. */
 function optionFields({ options, switches }) {
   const [numbered, plain] = [true, false].map((wanted) => options.filter((each) => / \d+$/.test(each) === wanted));
-  const ticks = [...plain.map((each) => tickField(`with ${each}`, each)), ...switches.map((each) => tickField(`/${each}`, each))];
+  const ticks = [
+    ...plain.map((each) => tickField(`with ${each}`, each)),
+    ...switches.map((each) => tickField(`/${each}`, each)),
+  ];
   return [
     numbered.map((each) => textField(`with ${each}`, each.replace(/ \d+$/, ""), { half: true, inputmode: "numeric" })),
     ticks.length > 0 && el("div.ticks.wide", {}, ticks),
@@ -184,7 +188,12 @@ function openTerms({ title, sheet, what = "", before, after, verbs }) {
     after,
     optionFields(guide),
     el("p.hint.wide", {}, `Modifier: ${guide.hint} Against: ${guide.against}.`),
-    el("div.buttons", {}, main, verbs.slice(1).map((verb) => button(key(verb), verb, () => send(verb)))),
+    el(
+      "div.buttons",
+      {},
+      main,
+      verbs.slice(1).map((verb) => button(key(verb), verb, () => send(verb))),
+    ),
   );
   main.autofocus = true; // on a phone, a field would bring up the keyboard
   const close = openDialog(title, form);
@@ -224,7 +233,14 @@ export function openCall() {
 export function openInitiative() {
   const waiting = (who) => !view.get("turns")?.order.some((place) => place.who === who);
   const everyone = [...playersHere(), ...npcsHere()];
-  const before = view.may("runner") && namesField("names", "Who is to roll", everyone, everyone.filter((who) => waiting(who) && who !== seat.name));
+  const before =
+    view.may("runner") &&
+    namesField(
+      "names",
+      "Who is to roll",
+      everyone,
+      everyone.filter((who) => waiting(who) && who !== seat.name),
+    );
   const sheet = view.get("sheet");
   const isATrait = traitsOfGame().some(({ trait, derived }) => trait === "Initiative" && !derived);
   openTerms({ title: "Initiative", sheet, what: isATrait ? "Initiative" : "1d20", before, verbs: ["Roll initiative"] });

@@ -27,7 +27,12 @@ function openNewRoom() {
 function openRoomMenu() {
   const room = view.get("room");
   const chooseGame = () =>
-    openForm({ title: "The room’s game", fields: [gameField()], submit: "Play it", command: ({ game }) => `+system ${game}` });
+    openForm({
+      title: "The room’s game",
+      fields: [gameField()],
+      submit: "Play it",
+      command: ({ game }) => `+system ${game}`,
+    });
   const describe = () =>
     openForm({
       title: `Describe ${room.name}`,
@@ -64,7 +69,12 @@ function drawClocks() {
   redraw(
     byId("clocks"),
     clocks.map((clock) => (isKeeper ? trackRow(HERE, clock, "clock") : gauge(clock))),
-    isKeeper && el("div.buttons", {}, button("new clock", "New clock", () => openNewTrack(HERE))),
+    isKeeper &&
+      el(
+        "div.buttons",
+        {},
+        button("new clock", "New clock", () => openNewTrack(HERE)),
+      ),
   );
 }
 
@@ -73,7 +83,10 @@ function draw() {
   const scene = room?.scene && `${room.scene.title}${room.scene.logged ? " (logged)" : ""}`;
   byId("room-name").textContent = room?.name ?? "";
   byId("room-about").textContent = [room?.system, room?.locked && "locked", scene].filter(Boolean).join(" · ");
-  redraw(byId("rooms"), view.all("rooms").map((each) => roomChoice(each, room?.name)));
+  redraw(
+    byId("rooms"),
+    view.all("rooms").map((each) => roomChoice(each, room?.name)),
+  );
   redraw(
     byId("room-controls"),
     button("new room", "New room", openNewRoom),

@@ -24,7 +24,8 @@ function openNewScene() {
 function openScene(scene) {
   const isHere = scene.id === view.get("room")?.scene?.id;
   const isRunner = isHere && view.may("runner");
-  const end = () => confirmThen(`End ${scene.title}`, "Its NPCs, calls and turn order go. Its log stays.", "End it", "+scene/end");
+  const end = () =>
+    confirmThen(`End ${scene.title}`, "Its NPCs, calls and turn order go. Its log stays.", "End it", "+scene/end");
   openMenu(scene.title, [
     !isHere && ["Go there", `+join ${scene.room}`],
     scene.following ? ["Stop following", `+scene/unfollow ${scene.id}`] : ["Follow", `+scene/follow ${scene.id}`],
@@ -38,12 +39,19 @@ function choice(scene, here) {
   const about = [scene.room, `run by ${scene.runner}`, scene.following && "following"].filter(Boolean).join(" · ");
   const open = () => openScene(view.all("scenes").find(({ id }) => id === scene.id) ?? scene);
   const label = [el("span", {}, scene.title), " ", el("small", {}, about)];
-  return el("li", {}, button(`scene ${scene.id}`, label, open, { "aria-current": scene.id === here?.id && "location" }));
+  return el(
+    "li",
+    {},
+    button(`scene ${scene.id}`, label, open, { "aria-current": scene.id === here?.id && "location" }),
+  );
 }
 
 function draw() {
   const here = view.get("room")?.scene;
-  redraw(byId("scenes"), view.all("scenes").map((scene) => choice(scene, here)));
+  redraw(
+    byId("scenes"),
+    view.all("scenes").map((scene) => choice(scene, here)),
+  );
   redraw(
     byId("scene-controls"),
     here ? button("initiative", "Roll initiative", openInitiative) : button("new scene", "Start a scene", openNewScene),

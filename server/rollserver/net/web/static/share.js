@@ -9,7 +9,10 @@ function copyButton(field) {
   async function copy({ currentTarget }) {
     field.select();
     // A page on plain HTTP has no clipboard, so there the link is left selected.
-    const isCopied = await navigator.clipboard?.writeText(field.value).then(() => true, () => false);
+    const isCopied = await navigator.clipboard?.writeText(field.value).then(
+      () => true,
+      () => false,
+    );
     currentTarget.textContent = isCopied ? "Copied" : "Selected: copy it";
   }
   return button("copy link", "Copy", copy, { kind: "primary" });

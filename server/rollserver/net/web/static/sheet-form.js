@@ -10,8 +10,16 @@ const MOST_SHOWN_AT_ONCE = 40;
 
 function levelField(trait, sheet) {
   const levels = sheet.groups.flatMap(({ traits }) => traits);
-  const attributes = { name: `trait ${trait}`, value: sheet.values[trait], autocomplete: "off", autocapitalize: "none" };
-  const input = el("input", { ...attributes, placeholder: levels.find((each) => each.trait === trait)?.level.split(" ")[0] ?? "–" });
+  const attributes = {
+    name: `trait ${trait}`,
+    value: sheet.values[trait],
+    autocomplete: "off",
+    autocapitalize: "none",
+  };
+  const input = el("input", {
+    ...attributes,
+    placeholder: levels.find((each) => each.trait === trait)?.level.split(" ")[0] ?? "–",
+  });
   return el("label.level-field", {}, el("span", {}, trait), input);
 }
 
@@ -28,7 +36,10 @@ function changesOf(values, sheet) {
 }
 
 export function openTraitForm(sheet, trait) {
-  const fields = [el("div.wide", {}, levelField(trait, sheet)), textField("reason", "Reason", { placeholder: "Optional" })];
+  const fields = [
+    el("div.wide", {}, levelField(trait, sheet)),
+    textField("reason", "Reason", { placeholder: "Optional" }),
+  ];
   openForm({ title: `Change ${trait}`, fields, submit: "Save", command: (values) => changesOf(values, sheet) });
 }
 
@@ -49,7 +60,11 @@ export async function openSheetForm(sheet) {
   const sections = (await groupsOf(sheet)).map(([heading, traits], index) => {
     count += traits.length;
     const isOpen = index === 0 || count <= MOST_SHOWN_AT_ONCE || traits.some((trait) => trait in sheet.values);
-    const fields = el("div.levels", {}, traits.map((trait) => levelField(trait, sheet)));
+    const fields = el(
+      "div.levels",
+      {},
+      traits.map((trait) => levelField(trait, sheet)),
+    );
     return el("details.wide", { open: isOpen && "" }, el("summary", {}, heading), fields);
   });
   openForm({

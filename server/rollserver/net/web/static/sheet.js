@@ -46,15 +46,28 @@ function controlsOf(sheet) {
   return [
     button("roll", "Roll", () => openRoll({ sheet: shown() }), { kind: isEmpty ? "" : "primary" }),
     mayEdit(sheet) && button("edit", isEmpty ? "Fill in the sheet" : "Edit", edit, { kind: isEmpty ? "primary" : "" }),
-    isMonitor && (sheet.approved ? button("approve", "Unapprove", `+unapprove${who}`) : button("approve", "Approve", `+approve${who}`)),
+    isMonitor &&
+      (sheet.approved
+        ? button("approve", "Unapprove", `+unapprove${who}`)
+        : button("approve", "Approve", `+approve${who}`)),
     isMonitor && sheet.submitted && button("send back", "Send back", () => openRefusal(sheet)),
-    !isMonitor && !opened && !isEmpty && !sheet.approved && !sheet.submitted && button("submit", "Ask for approval", "+sheet/submit"),
+    !isMonitor &&
+      !opened &&
+      !isEmpty &&
+      !sheet.approved &&
+      !sheet.submitted &&
+      button("submit", "Ask for approval", "+sheet/submit"),
   ];
 }
 
 function heading(sheet) {
   const state = sheet.approved ? "approved" : sheet.submitted ? "waiting for approval" : "not approved";
-  const title = el("div.place", {}, el("h2.sheet-name", {}, sheet.who), el("p.muted.small", {}, `${sheet.system} · ${state}`));
+  const title = el(
+    "div.place",
+    {},
+    el("h2.sheet-name", {}, sheet.who),
+    el("p.muted.small", {}, `${sheet.system} · ${state}`),
+  );
   return el("div.who", {}, avatar(sheet.who), title);
 }
 
@@ -70,17 +83,37 @@ function tracksSection(sheet) {
     {},
     el("h2", {}, "Tracks"),
     tracks.map((track) => trackRow(sheet.who, track, "sheet")),
-    conditions.length > 0 && el("div.tags", {}, conditions.map((each) => conditionRow(sheet.who, each))),
+    conditions.length > 0 &&
+      el(
+        "div.tags",
+        {},
+        conditions.map((each) => conditionRow(sheet.who, each)),
+      ),
     el("div.buttons.minor", {}, controls),
   );
 }
 
 function draw() {
   const sheet = shown();
-  const back = opened && el("div.buttons.minor", {}, button("own sheet", "← My own sheet", () => showSheetOf()));
+  const back =
+    opened &&
+    el(
+      "div.buttons.minor",
+      {},
+      button("own sheet", "← My own sheet", () => showSheetOf()),
+    );
   if (!sheet) return redraw(byId("sheet"), back, el("p.muted", {}, view.refusalOf(part("sheet")) ?? ""));
   const groups = sheet.groups.map((group) =>
-    el("section", {}, el("h2", {}, group.heading), el("div.traits", {}, group.traits.map((each) => traitButton(each, group)))),
+    el(
+      "section",
+      {},
+      el("h2", {}, group.heading),
+      el(
+        "div.traits",
+        {},
+        group.traits.map((each) => traitButton(each, group)),
+      ),
+    ),
   );
   const notes = sheet.approved && !view.may("monitor") && "This sheet is approved, so only a monitor can change it.";
   return redraw(

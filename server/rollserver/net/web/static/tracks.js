@@ -29,7 +29,10 @@ export const conditionTag = ({ name, modifier, scope, term }) =>
 
 function openChange(who, track) {
   const choices = [["-", "Lose"], ["+", "Gain"], ["", "Set to"], ...(track.most === null ? [] : [["full", "Fill up"]])];
-  const remove = button("remove track", "Remove this track", `+track/remove ${target(who)}=${track.name}`, { kind: "plain.wide", then: () => close() });
+  const remove = button("remove track", "Remove this track", `+track/remove ${target(who)}=${track.name}`, {
+    kind: "plain.wide",
+    then: () => close(),
+  });
   const close = openForm({
     title: `${who ?? "Clock"}: ${track.name}`,
     fields: [
@@ -48,7 +51,9 @@ function openChange(who, track) {
 export function trackRow(who, track, place) {
   const key = `${place} ${who} ${track.name}`;
   const step = (sign, text, words) =>
-    button(`${key} ${sign}`, text, `+track ${target(who)}=${track.name} ${sign}1`, { "aria-label": `${track.name} ${words}` });
+    button(`${key} ${sign}`, text, `+track ${target(who)}=${track.name} ${sign}1`, {
+      "aria-label": `${track.name} ${words}`,
+    });
   const label = `${track.name} ${level(track)}: change`;
   const middle = button(key, gauge(track), () => openChange(who, track), { kind: "plain", "aria-label": label });
   return el("div.row.track-row", {}, step("-", "−", "down by one"), middle, step("+", "+", "up by one"));
@@ -108,7 +113,12 @@ export function openDamage(roll) {
   return openForm({
     title: `Apply ${successes ?? total}`,
     fields: [
-      namesField("names", "To", holders.map(({ name }) => name), struck),
+      namesField(
+        "names",
+        "To",
+        holders.map(({ name }) => name),
+        struck,
+      ),
       choiceField("track", "Track", [...tracks.keys()], { half: true }),
       choiceField("how", "As", ["Damage", "Healing"], { half: true }),
     ],

@@ -16,7 +16,12 @@ function openScore() {
   openForm({
     title: "Set a place",
     fields: [
-      choiceField("who", "Who", company().map(({ name }) => name), { half: true }),
+      choiceField(
+        "who",
+        "Who",
+        company().map(({ name }) => name),
+        { half: true },
+      ),
       textField("score", "Score", { half: true, required: "" }),
     ],
     submit: "Set",
@@ -40,10 +45,20 @@ export function openTurnMenu() {
 function turnOf(place, acting) {
   // The order has what the room may see. Whoever runs a character sees its hidden tracks too.
   const { tracks = [], conditions = [] } = present(place.who) ?? place;
-  const heading = el("span.who", {}, tinted(el("span.name", {}, place.who), place.who), " ", el("small", {}, place.score));
+  const heading = el(
+    "span.who",
+    {},
+    tinted(el("span.name", {}, place.who), place.who),
+    " ",
+    el("small", {}, place.score),
+  );
   const label = [heading, tracks.slice(0, 1).map(gauge), conditions.map(({ name }) => conditionTag({ name }))];
   const isActing = place.who === acting;
-  return el("li", { "aria-current": isActing && "step" }, button(`turn ${place.who}`, label, () => openPerson(place.who)));
+  return el(
+    "li",
+    { "aria-current": isActing && "step" },
+    button(`turn ${place.who}`, label, () => openPerson(place.who)),
+  );
 }
 
 function draw() {
@@ -61,14 +76,18 @@ function draw() {
     ),
   );
   const strip = byId("order");
-  redraw(strip, order.map((place) => turnOf(place, acting)));
+  redraw(
+    strip,
+    order.map((place) => turnOf(place, acting)),
+  );
   if (acting !== lastActing) showActing();
   lastActing = acting;
 }
 
 function showActing() {
   const [strip, current] = [byId("order"), byId("order").querySelector("[aria-current]")];
-  if (current) strip.scrollTo(current.offsetLeft - current.offsetWidth / 2, current.offsetTop - current.offsetHeight / 2);
+  if (current)
+    strip.scrollTo(current.offsetLeft - current.offsetWidth / 2, current.offsetTop - current.offsetHeight / 2);
 }
 
 export function startTurns() {

@@ -14,7 +14,10 @@ const callsToAnswer = () => view.all("calls").filter((call) => call.missing.incl
 const isMyTurn = () => Boolean(seat.name) && view.get("turns")?.acting === seat.name;
 
 function callNotice(call) {
-  const answer = button(`answer ${call.id}`, "Answer", `+answer ${call.id}`, { kind: "primary", then: () => seat.emit("acted") });
+  const answer = button(`answer ${call.id}`, "Answer", `+answer ${call.id}`, {
+    kind: "primary",
+    then: () => seat.emit("acted"),
+  });
   return notice("call", [el("b", {}, call.by), ` calls for ${callTerms(call)}`], answer);
 }
 
@@ -38,11 +41,16 @@ function draw() {
   redraw(
     byId("waiting"),
     calls.map(callNotice),
-    isMyTurn() && notice("turn", el("b", {}, "It is your turn"), button("end turn", "End turn", "+init/next", { kind: "primary" })),
+    isMyTurn() &&
+      notice("turn", el("b", {}, "It is your turn"), button("end turn", "End turn", "+init/next", { kind: "primary" })),
     [...pages.values()].map(pageNotice),
     unsent.map(({ command }) => notice("unsent", `Waiting to send: ${command}`)),
   );
-  const waits = [isMyTurn() && "Your turn", calls.length && counted(calls.length, "call"), pages.size && counted(pages.size, "page")];
+  const waits = [
+    isMyTurn() && "Your turn",
+    calls.length && counted(calls.length, "call"),
+    pages.size && counted(pages.size, "page"),
+  ];
   const summary = waits.filter(Boolean).join(", ");
   document.title = summary ? `(${summary}) ${game}` : game;
   document.querySelector('#views [data-view="play"]').classList.toggle("has-waiting", Boolean(summary));
