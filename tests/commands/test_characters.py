@@ -292,3 +292,9 @@ def test_a_guest_is_given_no_further_character_that_nobody_could_play(table):
     mon = table.monitor()
     FakeRelay.of(mon).do("Ann", "look")
     assert "relay's guest" in mon.refused("+npc/give/alt Sample Ogre=Ann")
+
+
+@pytest.mark.parametrize("name", ["Bandit1-3", "Bandit1-3.", "Bandit1–3's"])
+def test_no_player_can_take_a_name_that_would_stand_in_for_a_range(table, name):
+    assert "reads as a range" in table.player("Ann").refused(f"+char/new {name}")
+    assert "reads as a range" in table.visitor().refused(f"create {name} opensesame")

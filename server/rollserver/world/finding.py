@@ -1,6 +1,5 @@
 """From typed words to characters. An exact name beats a prefix, and a longer exact name beats a shorter one."""
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -12,10 +11,10 @@ from rollserver.text.vocabulary import Vocabulary, ambiguous, fold, near_matches
 from rollserver.text.wording import listed
 from rollserver.world.entities import Character, Scene
 from rollserver.world.name_lists import MOST_READINGS, NameList, NameListReader, name_lengths
+from rollserver.world.names import RANGE
 from rollserver.world.verbs import VERBS
 from rollserver.world.world import World
 
-_RANGE = re.compile(r"(.*[^0-9])([0-9]{1,3})-([0-9]{1,3})")
 _ENOUGH_TO_REFUSE = 8
 _NEAR_CANDIDATES = 150
 _LONGEST_LIST = 4000
@@ -94,7 +93,7 @@ class Finder:
 
     def in_range(self, typed: str) -> Iterator[Character]:
         """`Bandit1-3`. Nobody, unless the first of them exists."""
-        found = _RANGE.fullmatch(typed)
+        found = RANGE.fullmatch(typed)
         if not found or int(found[2]) >= int(found[3]):
             return
         for number in range(int(found[2]), int(found[3]) + 1):

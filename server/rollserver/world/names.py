@@ -13,6 +13,8 @@ from rollgrammar import KEYWORDS, reads_as_dice
 from rollserver.errors import Refusal, past_limit
 from rollserver.text.vocabulary import fold
 
+#: `Bandit1-3`
+RANGE = re.compile(r"(.*[^0-9])([0-9]{1,3})-([0-9]{1,3})")
 _RESERVED = {"me", "all", "monitors", "monitor", "you", "here", "nobody", "everyone", "the host"}
 _TIDY = str.maketrans("‘’ʼ`´‐‑–—", "'''''----")
 # Cyrillic and Greek letters that are drawn like Latin ones.
@@ -41,6 +43,9 @@ def tidy_name(typed: str, limits: Limits, keywords_allowed: bool = False) -> str
     clash = next((word for word in fold(name).split() if word in KEYWORDS), None)
     if clash and not keywords_allowed:
         raise Refusal(f"A name cannot hold the word '{clash}', which +roll reads as part of its sentence.")
+    # It would be found before the NPCs of that range, and be sent what a monitor meant for them.
+    if RANGE.fullmatch(key.removesuffix("'s")) and not keywords_allowed:
+        raise Refusal(f"'{name}' reads as a range of characters, as Bandit1-3 does. Choose another name.")
     return name
 
 
