@@ -9,7 +9,6 @@ from rollgrammar.syntax import (
     Measure,
     Node,
     Number,
-    Option,
     Phrase,
     Product,
     Rated,
@@ -64,11 +63,6 @@ def format_node(node: Node) -> str:
 
 def format_dice(dice: Dice) -> str:
     return f"{dice.count}d{_format_sides(dice)}{_format_dice_options(dice)}"
-
-
-def format_options(options: tuple[Option, ...]) -> str:
-    """`advantage, hunger 2`"""
-    return ", ".join(each.name if each.value is None else f"{each.name} {each.value}" for each in options)
 
 
 def _format_sides(dice: Dice) -> str:

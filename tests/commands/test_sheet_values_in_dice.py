@@ -162,7 +162,7 @@ def test_a_sheet_that_may_not_be_read_is_held_within_the_limits(new_table):
         ("+roll 1d20+stregth", "Did you mean Strength"),
         ("+roll 1d20 str", ""),
         ("+roll 1d20+str too Bo", ""),
-        ("+roll 1d20+Bo's str", ""),
+        ("+roll 1d20+Bo's str", "only the roller's own sheet"),
         ("+roll Bo's 1d20+str", "Only a monitor acts for Bo"),
         ("+roll Bo's str*2+1d20", "Only a monitor acts for Bo"),
         ("+roll 1d20+str vs Bo", "no opponent"),

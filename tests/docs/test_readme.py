@@ -29,3 +29,11 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize("page", ["README.md", *PAGES])
+def test_the_files_that_a_page_names_exist(page):
+    named = re.findall(
+        r"[` ]((?:tests|server|grammar|config)/[\w/.-]*[\w/])(?![\w/<])", (ROOT / page).read_text("utf-8")
+    )
+    assert [path for path in named if not (ROOT / path).exists()] == []

@@ -124,29 +124,6 @@ def listing(
     return _page_of_rows(context, key, found, has_more, heading, otherwise)
 
 
-def estimated_listing(
-    context: CommandContext,
-    key: str,
-    items: Iterable[T],
-    texts: Callable[[T], list[str]],
-    facts: Callable[[T], dict[str, Any]],
-    line: Callable[[dict[str, Any]], str],
-    heading: str,
-    otherwise: str,
-    most: int | None = None,
-) -> tuple[str, dict[str, Any]]:
-    """As `listing`, where the pages before the one wanted may hold thousands. An item is weighed by the `texts` that
-    players chose in it, and only those on the page are made into `facts`."""
-
-    def weigh(item: T) -> int:
-        return _ENTRY_BYTES + 2 * json_weight(", ".join(texts(item)))  # once as a field, and once in the line
-
-    found, has_more = cut_page(items, take_page(context.text)[1], page_bytes(context), weigh, most)
-    return _page_of_rows(
-        context, key, [(entry, line(entry)) for entry in map(facts, found)], has_more, heading, otherwise
-    )
-
-
 def _page_of_rows(
     context: CommandContext, key: str, rows: list[tuple[T, str]], has_more: bool, heading: str, otherwise: str
 ) -> tuple[str, dict[str, Any]]:

@@ -125,7 +125,7 @@ def _check_pages(db: sqlite3.Connection, tables: set[str], whole: bool) -> None:
 
 
 def damaged(file: Path, cause: object) -> StoreError:
-    advice = " Bring back a backup with: rollserver restore FILE --replace" * (file.name == DATABASE)
+    advice = " Bring back a backup with: rollserver restore FILE --replace" if file.name == DATABASE else ""
     return StoreError(f"{file} is damaged ({cause}). It is untouched.{advice}")
 
 

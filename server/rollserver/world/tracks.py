@@ -14,7 +14,7 @@ from rollserver.errors import Refusal
 from rollserver.rules.system import System
 from rollserver.rules.tracks import Track, track_named, track_names
 from rollserver.text.vocabulary import fold
-from rollserver.world.entities import Character, Sheet
+from rollserver.world.entities import Sheet
 from rollserver.world.world import World
 
 MOST_TRACKS = 20
@@ -80,10 +80,6 @@ def _with(tracks: tuple[Track, ...], name: str, track: Track | None) -> tuple[Tr
     by_key: dict[str, Track | None] = {fold(each.name): each for each in tracks}
     by_key[fold(name)] = track
     return tuple(filter(None, by_key.values()))
-
-
-def character_of(world: World, holder: Holder) -> Character | None:
-    return world.characters.get(holder.id)
 
 
 def still_exists(world: World, holder: Holder) -> bool:

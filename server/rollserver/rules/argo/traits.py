@@ -26,7 +26,9 @@ class Skill(Struct, frozen=True):
     resisted_by: str = ""
 
     def __str__(self) -> str:
-        extras = ", trained only" * self.trained_only + f", resisted by {self.resisted_by}" * bool(self.resisted_by)
+        extras = ", trained only" if self.trained_only else ""
+        if self.resisted_by:
+            extras += f", resisted by {self.resisted_by}"
         return f"{self.base}, rating {self.rating}{extras}"
 
 

@@ -24,7 +24,7 @@ from rollserver.rules.model import Level, Lookup, Party, Who
 from rollserver.rules.straight.checks import not_a_number
 from rollserver.rules.straight.terms import Values
 from rollserver.rules.tracks import track_named
-from rollserver.text.vocabulary import fold
+from rollserver.text.vocabulary import fold, shortened
 
 
 class SheetValues(Struct, frozen=True):
@@ -57,7 +57,13 @@ class Traits:
             if track:
                 self._tracks[track.name] = given is None
                 return track.name
-        return system.level_in_dice(who, typed).trait
+        try:
+            return system.level_in_dice(who, typed).trait
+        except Refusal:
+            if "'s " not in typed:
+                raise
+            advice = f"To set a trait against another's, type: +roll <trait> vs {shortened(typed)}"
+            raise Refusal(f"Straight dice read only the roller's own sheet. {advice}", "syntax") from None
 
     def _level(self, who: Who, name: str) -> Level:
         if name not in self._tracks:
