@@ -12,6 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
+from file_games import TOYS
 from harness import Table
 from night_support import accept, shell
 from relaying import FakeRelay
@@ -29,6 +30,14 @@ Mon +room/describe Hot and loud.
 Ann +join The Forge
 Zoë +join The Forge
 Mon +room/lock
+Mon +scene/start The First Night
+Zoë @emit Rain on the slates.%r%tNobody sleeps.
+Mon +log/pause
+Zoë say Off the record.
+Mon +log/resume
+Mon +scene/end
+Mon +log/publish The First Night
+Mon +share The First Night
 Mon +scene/start A Sword for the King
 Ann say It’s <done>, *nearly*.
 Zoë :fetches coal.
@@ -46,6 +55,18 @@ Ann +prove/argo str at least 10 to Zoë
 Zoë +roll/chronicle 4D+2B vs 12
 Zoë +roll/d100 45% diff 4
 Zoë +roll 4d6kh3+2d10!+4dF >= 12
+Zoë +roll max(1d8!,2d6!!kh1)[fire] + (4-2)d10t7f1
+Zoë +sheet/set/d20 me=Strength 16, Stealth 1, HP 9/12
+Zoë +roll/d20 Stealth at +1d4 diff 12 with advantage
+Ann +roll/wod 5 vs Zoë's Strength
+Mon +system/reload
+Mon +skill/add/d20 Sailing=Skills (Wisdom)
+Mon +skill/remove/d20 Performance
+Ann +roll/embers 2 with omens 1
+Zoë +roll/d20 1d4+Strength
+Mon +track/d20 Zoë=HP -{} # a slip of the hammer
+Mon +track/add/shown here=Heat 2/6
+Mon +mod/add/shown Zoë=Singed -1 for 3 rounds
 Zoë +roll/blind 1d20
 Ann +roll 2d6 to Zoë
 Ann +reveal {}
@@ -72,8 +93,10 @@ Ann +roll 1d4 to Zoë
 QUESTIONS = {
     "Mon": """look, +rooms, +npcs, +monitors, +sanctions, +audit, +registration, +skills/argo Alchemy, +sheet/argo Ann,
         +sheet/argo Lurker, +sheet/argo Wat, +sheet/history/argo Ann, +calls, +scenes, +log, +init, +task Blade,
-        +task/history Blade, +roster, +finger Ann, +notes Ann, +sheet/queue, +tokens, +shares, +rolls""",
-    "Ann": "+macros, +ignore, +display, +calls, +npcs, +rolls, +ledger",
+        +task/history Blade, +roster, +finger Ann, +notes Ann, +sheet/queue, +tokens, +shares, +fingerprint,
+        +sheet/d20 Zoë, +skills/d20, +tracks/d20 Zoë, +track/history/d20 Zoë, +tracks Zoë, +tracks here, +scene,
+        +log The First Night, +rolls""",
+    "Ann": "+macros, +ignore, +display, +chars, +notes, +scenes, +calls, +npcs, +rolls, +ledger",
     "Zoë": "+rolls",
 }
 REQUEST = '{"id": "once", "command": "+roll 1d100"}'
@@ -124,6 +147,8 @@ def main(scratch):
     made.mkdir()
     table = Table(game, "limits.throttle=false")
     (game / "game.toml").write_text(SETTINGS)
+    (game / "systems").mkdir(exist_ok=True)
+    shutil.copy(TOYS / "embers.toml", game / "systems")
     secrets, receipts = play(table)
     assert shell("backup", made / "game.backup", "--data", game).code == 0
     (made / "ledger.jsonl").write_bytes(shell("ledger", "--data", game).data)

@@ -11,7 +11,7 @@ import pytest
 from harness import PASSWORD, START, Table
 from night_support import shell
 from rollserver.store.folder import DATABASE
-from rollserver.store.migrations import STEPS, tables_in, version_of
+from rollserver.store.migrations import tables_in
 from rollserver.world.entities import Person
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/game.backup"))
@@ -62,7 +62,8 @@ def test_it_gives_the_answers_that_it_gave(kept):
         for event in (*client.events, *then):
             if event["event"] == "ledger":
                 event["lines"] = parsed(event["lines"])
-        now = [event for event in client.events if event["event"] != "pending"]  # 0.1.0 did not say whose turn it is
+        is_first = kept.release == RELEASES[0]  # which did not say at a login whose turn it is
+        now = [event for event in client.events if not (is_first and event["event"] == "pending")]
         assert as_far_as(facts_of(now), then) == facts_of(then), f"{name}: {line}"
     assert "The Old Hall" in (kept.folder / "game.toml").read_text()
 
@@ -100,15 +101,11 @@ def test_its_ledger_verifies_and_grows(kept, tmp_path):
 
 
 def test_something_of_every_kind_is_kept(table):
-    kinds, tables, versions = set(), set(), set()
+    kinds, tables = set(), set()
     for release in RELEASES:
         with closing(sqlite3.connect(f"{(release / 'game.backup').as_uri()}?immutable=1", uri=True)) as db:
             kinds |= {kind for (kind,) in db.execute("SELECT kind FROM entities")}
             tables |= {name for name in tables_in(db) if db.execute(f"SELECT 1 FROM {name}").fetchone()}
-            versions.add(version_of(db))
-    if len(STEPS) not in versions:  # the next release will store a game of its own
-        assert len(STEPS) == max(versions) + 1
-        return
     assert kinds >= table.game.world.tables.keys()
     assert tables >= tables_in(table.game.store._db)
 

@@ -64,7 +64,8 @@ def _checked_repeat(request: Request) -> int:
         advice = f"Say which way the total is tested: >= {typed}, or <= {typed}. To count dice: cs>={typed}."
         raise Refusal(f"Straight dice have no difficulty. {advice}", "syntax")
     if request.opponent:
-        raise Refusal("Straight dice have no opponent. For the highest total, type: +contest <names>=<dice>")
+        advice = "For the game's own test, name only a trait. For the highest total, type: +contest <names>=<dice>"
+        raise Refusal(f"Straight dice have no opponent. {advice}")
     if request.entrants and (request.comparison or request.repeat is not None):
         raise Refusal("A contest of straight dice goes to the highest total, with no comparison or repeat.")
     repeat = 1 if request.repeat is None else request.repeat
