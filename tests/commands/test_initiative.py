@@ -153,3 +153,16 @@ def test_a_void_in_an_order_stored_without_links_takes_only_the_place_that_the_r
     mon.do(f"+void {plain}=Cocked")
     mon.do("+init")
     assert len(mon.last("initiative")["order"]) == has_initiative_roll
+
+
+def test_one_line_reads_only_so_many_large_rolls(ann):
+    large = ann.roll("+contest Rat1-2=1000d1000000000000")["id"]
+    ann.do(f"+init/add {large} {large}")
+    assert "too large to use in one line" in ann.refused(f"+init/add {' '.join([large] * 20)}")
+    ann.do("+roll/pool 4+3")
+    for _ in range(4):
+        ann.do("+contest Rat1-2=1000d1000000000000")
+    assert "Name one by its receipt" in ann.refused("+roll/pool 4+3 helped by last")
+    small = ann.roll("+roll 1d6")["id"]
+    ann.do(f"+init/add {' '.join([small] * 100)}")
+    assert "100 at most" in ann.refused(f"+init/add {' '.join([small] * 101)}")

@@ -11,7 +11,6 @@ from rollserver.engine.conditions import restore_terms
 from rollserver.engine.contests import is_contest, prepare_contest
 from rollserver.engine.context import CommandContext
 from rollserver.engine.initiative import (
-    MOST_IN_ORDER,
     Entry,
     change_order,
     check_length,
@@ -78,7 +77,9 @@ def add(context: CommandContext) -> None:
     archive, entries = context.game.store.archive, []
     if "=" in context.text or context.text.rpartition(" ")[2].lstrip("+-").isdigit():
         raise Refusal("+init/add takes receipts. To give a score, type: +init/set <names>=<score>", "syntax")
-    for typed in context.required().replace(",", " ").split()[:MOST_IN_ORDER]:
+    receipts = context.required().replace(",", " ").split()
+    check_length(len(receipts))
+    for typed in receipts:
         found = find_receipt(context, typed)
         if isinstance(found.record, CallRecord):
             answers = [find_receipt(context, row.record().id) for row in archive.linked(found.record.id, "answer")]

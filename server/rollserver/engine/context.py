@@ -45,6 +45,7 @@ class CommandContext:
         "game",
         "line",
         "name",
+        "record_bytes",
         "response",
         "session",
         "switches",
@@ -65,6 +66,7 @@ class CommandContext:
         self.line = ""  # all that was typed
         self.text = ""  # what followed the command and its switches
         self.switches: frozenset[str] = frozenset()
+        self.record_bytes = 0  # of the receipts looked up since the last wait
         self.thrown: list[tuple[Throw, Thrown]] = []  # the dice that a worker has drawn for this line
 
     @property

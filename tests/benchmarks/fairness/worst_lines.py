@@ -87,7 +87,8 @@ def lines_for(command, receipts):
     yield from _TRACK_LINES.get(name, ())
     yield from (f"{name} {each}" for each in ("", "page 999", *TEXTS, *NAME_LISTS, *ROLLS, *receipts))
     yield from (f"{name} {_repeated(piece)}" for piece in _ODD)
-    yield f"{name} {' '.join(receipts * 50)}"
+    yield f"{name} {' '.join(receipts * 30)}"
+    yield f"{name} /pool 4+3{f' helped by {receipts[-1]}' * 28}"
     if "=" in command.usage or any("=" in each for each in command.examples):
         yield from (f"{name} {left}={right}" for left, right in product(NAME_LISTS, [*ROLLS, *_SHORT_TEXTS, *receipts]))
         yield from (f"{name} {left}={right}" for left, right in product(("me", "Wall"), [*TEXTS, *NAME_LISTS]))
@@ -110,6 +111,7 @@ class Stage:
         for _ in range(450):
             self._do("+task/roll Wall=Strength")
         self.receipts = [self._receipt(f"+contest Go1-50={_MOST_DICE}"), self._receipt(f"+roll/secret {_MOST_DICE}")]
+        self.receipts.append(self._receipt("+contest/pool Go1-50=1000+3"))
         self._receipt(f"+contest Go1-50={_MOST_DICE}")
 
     def _do(self, line):

@@ -27,8 +27,9 @@ def items_of(program: Program, hand: Hand, most_dice: int, drawn: list[Die]) -> 
     items: list[Die | str] = []
     for (name, rule), pool, rolled in zip(program.mechanics.dice.items(), prepared.pools, thrown, strict=False):
         sides, label = pool.sides or len(pool.faces), "" if name == "main" else name
+        marks = _marks(program, hand, rule, numbers, set(rolled.kept))
         for die in rolled.dice:
-            for face, fates in _throws(die, tuple(_marks(program, hand, rule, numbers | {FACE: die.value}))):
+            for face, fates in _throws(die, marks[die.value]):
                 items.append(Die(face, sides, fates, label, _symbol(rule, face)))
     for (count, sides), rolled in zip(hand.extra, thrown[len(program.mechanics.dice) :], strict=True):
         items += ["+" if count > 0 else "-", *(Die(face, sides) for face in rolled.kept)]
@@ -47,12 +48,15 @@ def _throws(die: RolledDie, marks: tuple[Fate, ...]) -> Iterator[tuple[int, tupl
     yield die.face, ("exploded", *marks) if die.exploded else marks
 
 
-def _marks(program: Program, hand: Hand, rule: DiceRule, numbers: Numbers) -> Iterator[Fate]:
+def _marks(
+    program: Program, hand: Hand, rule: DiceRule, numbers: Numbers, faces: set[int]
+) -> dict[int, tuple[Fate, ...]]:
     marks: dict[Fate, str] = {
         "success": rule.marks.success,
         "failure": rule.marks.failure,
         "dropped": rule.marks.dropped,
     }
-    for fate, condition in marks.items():
-        if condition and program.can_work_out(compiled(condition), hand) and compiled(condition).evaluate(numbers):
-            yield fate
+    tests = {
+        fate: compiled(text) for fate, text in marks.items() if text and program.can_work_out(compiled(text), hand)
+    }
+    return {face: tuple(fate for fate in tests if tests[fate].evaluate(numbers | {FACE: face})) for face in faces}
