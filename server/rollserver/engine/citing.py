@@ -25,7 +25,7 @@ from rollserver.world.finding import Names
 
 LAST = "LAST"
 _MOST_LOOKED_BACK = 100  # lines
-_MOST_RECORD_BYTES = 300_000  # which are read while the whole game waits
+_MOST_READ = 150  # ordinary records, which are read while the whole game waits
 
 
 class Found(NamedTuple):
@@ -46,15 +46,20 @@ class Found(NamedTuple):
         return self.record
 
 
+def _weight(body: bytes) -> int:
+    """In ordinary records. It is coarse, or the limit would measure the hidden part of a roll."""
+    return 1 + len(body) // 10_000 * 10
+
+
 def find_receipt(context: CommandContext, typed: str, viewer: Viewer | None = None) -> Found:
     receipt, archive = read_receipt(typed), context.game.store.archive
-    if context.record_bytes > _MOST_RECORD_BYTES:
+    if context.records_read > _MOST_READ:
         raise Refusal("Those rolls are too large to use in one line. Name fewer receipts at once.", "limit")
     if row := archive.by_receipt(receipt):
         record = row.record()
         marks = archive.marks(record)
         if disclosure := disclose(record, viewer or context.viewer, marks):
-            context.record_bytes += len(row.body)
+            context.records_read += _weight(row.body)
             return Found(row.seq, record, marks, disclosure)
     raise no_such_receipt(receipt)
 
@@ -68,8 +73,8 @@ def last_receipt(context: CommandContext, viewer: Viewer, system: str = "") -> s
         roll = row.record()
         if isinstance(roll, Roll) and roll.room_id == context.me.room and system in ("", roll.system):
             return roll.id
-        context.record_bytes += len(row.body)
-        if context.record_bytes > _MOST_RECORD_BYTES:
+        context.records_read += _weight(row.body)
+        if context.records_read > _MOST_READ:
             break
     what = f"{system} roll".lstrip()
     raise Refusal(f"You have seen no {what} here lately. Name one by its receipt.", "not_found")

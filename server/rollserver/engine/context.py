@@ -45,7 +45,7 @@ class CommandContext:
         "game",
         "line",
         "name",
-        "record_bytes",
+        "records_read",
         "response",
         "session",
         "switches",
@@ -66,7 +66,7 @@ class CommandContext:
         self.line = ""  # all that was typed
         self.text = ""  # what followed the command and its switches
         self.switches: frozenset[str] = frozenset()
-        self.record_bytes = 0  # of the receipts looked up since the last wait
+        self.records_read = 0  # by receipt, since the last wait
         self.thrown: list[tuple[Throw, Thrown]] = []  # the dice that a worker has drawn for this line
 
     @property

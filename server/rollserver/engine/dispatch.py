@@ -142,7 +142,7 @@ class Dispatcher:
     def _continue(self, result: Any, context: CommandContext, running: Running, before: tuple[int, bool]) -> None:
         self.scheduler.release(context.session)
         context.transaction.resume()
-        context.record_bytes = 0
+        context.records_read = 0
         try:
             if _role(context) != before:
                 raise Refusal("Your role changed while that was being worked out. Type it again.", "forbidden")
