@@ -381,3 +381,12 @@ def test_an_answer_to_a_call_reads_the_track_as_it_stands(new_table, call):
     mon.do(f"{call} Ann=5")
     ann.roll("+answer", 6, 7, 8, 9, 1)
     assert "hunger [9, 1]" in mon.heard()
+
+
+def test_a_muted_player_gives_no_reason_for_a_track_by_either_command(new_table):
+    table = new_table("game.system=d20")
+    mon, ann = table.monitor(), table.player("Ann")
+    ann.do("+track/add/shown me=HP 8/8")
+    mon.do("+mute Ann=shouting")
+    for line in ("+track me=HP 5 # shouting again", "+sheet/set me=HP 5 # shouting again"):
+        assert "muted" in ann.refused(line)

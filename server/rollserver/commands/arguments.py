@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Sized
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import msgspec
 
@@ -106,33 +106,6 @@ def page_text(context: CommandContext, heading: str, lines: Iterable[str], has_m
     if has_more:
         lines = [*lines, next_page(context, page)]
     return lines_or(heading, lines, otherwise if page == 1 else f"There is no page {page}.")
-
-
-def listing(
-    context: CommandContext,
-    key: str,
-    entries: Iterable[T],
-    line: Callable[[T], str],
-    heading: str,
-    otherwise: str,
-    most: int | None = None,
-) -> tuple[str, dict[str, Any]]:
-    """The text and fields of the page that a closing `page N` asks for: its entries under `key`, and a `line` for each
-    under the heading. Entries after that page are not read, so pass a generator."""
-    rows = ((entry, line(entry)) for entry in entries)
-    found, has_more = cut_page(rows, take_page(context.text)[1], page_bytes(context), json_weight, most)
-    return _page_of_rows(context, key, found, has_more, heading, otherwise)
-
-
-def _page_of_rows(
-    context: CommandContext, key: str, rows: list[tuple[T, str]], has_more: bool, heading: str, otherwise: str
-) -> tuple[str, dict[str, Any]]:
-    page = take_page(context.text)[1]
-    lines = [text for _, text in rows]
-    if has_more:
-        lines.append(next_page(context, page))
-    text = lines_or(heading, lines, otherwise if page == 1 else f"There is no page {page}.")
-    return text, {key: [entry for entry, _ in rows], "page": page, "more": has_more}
 
 
 def whole_number(typed: str, what: str, least: int, most: int) -> int:

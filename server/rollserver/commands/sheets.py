@@ -92,15 +92,15 @@ def set_traits(context: CommandContext) -> None:
     text, reason = take_reason(context.text)
     name, typed = _whose_and_what(context, text)
     characters = _in_range(context, name) or [_readable(context, name)]
-    if not context.me.is_monitor and any(
-        context.world.sheet(each.id, context.system.id).approved for each in characters
-    ):
+    is_approved = any(context.world.sheet(each.id, context.system.id).approved for each in characters)
+    if is_approved and not context.me.is_monitor:
         raise Refusal("That sheet is approved, so only a monitor can change it.", "forbidden")
     traits, levels = take_levels(typed, context.system)
     if traits.strip() or not levels:
         for character in characters:
             _set_traits(context, character, traits, reason)
-    give_levels(context, [each.id for each in characters], levels, reason)
+    if levels:
+        give_levels(context, [each.id for each in characters], levels, reason)
 
 
 def _in_range(context: CommandContext, name: str) -> list[Character]:

@@ -28,7 +28,6 @@ from rollserver.commands.track_targets import (
 from rollserver.engine import tracks as engine
 from rollserver.engine.command import SYSTEM, command
 from rollserver.engine.context import CommandContext
-from rollserver.engine.permissions import check_not_muted
 from rollserver.errors import Refusal
 from rollserver.rules.tracks import Track, track_named, track_names
 from rollserver.store.archive import Archive
@@ -134,8 +133,6 @@ def change(context: CommandContext) -> None:
         raise context.misused("+tracks lists tracks, and this changes one.")
     if len(reason) > _LONGEST_REASON:
         raise Refusal(f"A reason has {_LONGEST_REASON} characters at most.", "limit")
-    if reason:
-        check_not_muted(context)
     targets, what = whose_and_what(context, text)
     typed = _read_change(what)
     if not typed:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rollserver.engine.announcing import tell_players, tell_room
 from rollserver.engine.citing import LAST, find_receipt, last_receipt
 from rollserver.engine.context import CommandContext
+from rollserver.engine.permissions import check_not_muted
 from rollserver.errors import Refusal
 from rollserver.rules.tracks import Track, track_named
 from rollserver.store.tracks import add_change, strike_entry
@@ -113,6 +114,8 @@ def _move(context: CommandContext, holder: Holder, how: How, track: Track, value
 
 def make_changes(context: CommandContext, changes: Iterable[TrackChange], reason: str = "") -> None:
     """Makes, stores and tells of one command's changes."""
+    if reason:
+        check_not_muted(context)
     made = []
     for place, change in enumerate(changes):
         hearers = secrecy.hearers_of(context.world, context.me, change)

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 sys.path.append(str(Path(__file__).parents[2] / "support"))
 
 import live_loads
-from big_game import BigGame
+from big_game import NAMES, BigGame
 from worst_lines import Stage, import_holds, worst_holds
 
 _LINE_SECONDS, _IMPORT_SECONDS = 0.05, 0.5
@@ -30,13 +30,20 @@ def holds(folder, options):
         if place < 5 or seconds > _LINE_SECONDS:
             print(f"  {name}: {seconds * 1000:.0f} ms for {line[:70]!a}")
         yield seconds <= _LINE_SECONDS
-    for line, seconds in () if options.command else import_holds(big):
-        print(f"{line} of 19,990 rows holds it for {seconds * 1000:.0f} ms")
-        yield seconds <= _IMPORT_SECONDS
+
+
+def imports(folder, options):
+    big = BigGame(folder / "imports", time.thread_time if options.cpu else time.perf_counter)
+    stats = ["Strength", "Constitution", "Dexterity", "Intelligence", "Presence", "Swords", "Stealth"]
+    for switch, traits in (("learned", stats), ("free", NAMES[:200])):
+        for line, seconds in import_holds(big, switch, traits):
+            print(f"{line} of 19,990 rows of {len(traits)} traits holds the reactor for {seconds * 1000:.0f} ms")
+            if traits is stats:  # nothing is promised of the widest file
+                yield seconds <= _IMPORT_SECONDS
 
 
 def main():
-    parts = {"holds": holds}
+    parts = {"holds": holds, "imports": imports}
     for part in (live_loads.storage, live_loads.slow_disk, live_loads.slow_work):
         parts[part.__name__] = lambda folder, options, part=part: part(folder, options.seconds)
     parser = argparse.ArgumentParser(description=__doc__)

@@ -179,17 +179,16 @@ def worst_holds(stage, names):
         )
 
 
-def import_holds(big):
-    """The longest hold of a monitor's largest import, and of undoing it."""
+def import_holds(big, switch, traits):
+    """The longest hold of an import with the most rows, and of undoing it."""
     mon, reactor = big.log_in("Mon"), big.reactor
-    traits = ["Strength", "Constitution", "Dexterity", "Intelligence", "Presence", "Swords", "Stealth"]
     names = (f"Extra {name} {first}x" for name, first in product(NAMES, "ABCE"))
-    rows = [f"{name},9,10,11,12,13,1,2" for name, _ in zip(names, range(19_990), strict=False)]
+    rows = [name + ",3" * len(traits) for name, _ in zip(names, range(19_990), strict=False)]
     data = "\n".join([",".join(["Name", *traits]), *rows]).encode()
     for start in range(0, len(data), 9000):
         reactor.skip(1)
         mon.do(f"+import/data {b64encode(data[start : start + 9000]).decode()}")
-    for line in ("+import/preview/learned", "+import/accept/learned", "+import/undo"):
+    for line in (f"+import/preview/{switch}", f"+import/accept/{switch}", "+import/undo"):
         reactor.skip(200)
         reactor.longest = 0
         mon.do(line)
